@@ -12,15 +12,23 @@ To learn how it works, read formulas.py, then metrics.py, then split.py.
 __lazy_modules__ = [__name__] + [
     f"{__name__}.{module}"
     for module in """
-        errors formulas metrics reader render.chart running split
+        errors reader render.chart running api.lesson
         api.anova api.calibration api.correlation api.covariance api.cross_validation api.descent
         api.diagnosis api.estimator api.intervals api.model api.plots api.report api.residual_plots
         api.scores api.summary api.sums api.wald api.worked_solution
     """.split()
 ]
 
+import sys
 from importlib import import_module
 from types import ModuleType
+
+if sys.version_info < (3, 14):  # before an import below can raise SyntaxError
+    raise ImportError(
+        f"purelinreg requires Python 3.14 or later; this is Python {sys.version.split()[0]}. "
+        "On Python 3.11 or later, copy formulas.py, metrics.py, split.py (with shuffle.py) or "
+        "running.py from the package: each works alone."
+    )
 
 from . import testing
 from .api.anova import Anova, anova
@@ -32,6 +40,16 @@ from .api.descent import Descent, gradient_descent
 from .api.diagnosis import Diagnosis, diagnose
 from .api.estimator import LinearRegression
 from .api.intervals import Prediction, intervals
+from .api.lesson import (
+    Line,
+    deviation_formula,
+    mean_absolute_error,
+    mean_squared_error,
+    r2_score,
+    root_mean_squared_error,
+    sum_formula,
+    train_test_split,
+)
 from .api.model import Model, fit, load, solve
 from .api.plots import plot_features, plot_fit, plot_loss, plot_scatter_matrix
 from .api.report import Report, report
@@ -42,14 +60,11 @@ from .api.sums import Sums
 from .api.wald import WaldTest, run_wald_test
 from .api.worked_solution import Working, explain
 from .errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
-from .formulas import Line, deviation_formula, sum_formula
-from .metrics import mean_absolute_error, mean_squared_error, r2_score, root_mean_squared_error
 from .reader import Table, read_csv, read_csv_chunks, read_excel
 from .render.chart import Figure
 from .running import RunningLine
-from .split import train_test_split
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Anova",
     "Covariance",

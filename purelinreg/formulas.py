@@ -35,21 +35,32 @@ One example throughout
 x̄ = 15/5 = 3 and ȳ = 22/5 = 4.4 are the means. Later files also use Σy² = 110 and
 Σ(y − ȳ)² = 13.2.
 
-In the code, x and y are columns: `x - x_bar` subtracts from every value, `total(x)` is Σx, and
-`dot(x, y)` is the *dot product* Σxy. The arithmetic is in fractions, so nothing is rounded and the
-two formulas agree exactly.
+In the code, x and y are lists, `x_i` and `y_i` are one point, and `total` is Σ. The values are
+converted to `Fraction`s, such as Fraction(7, 5) for 7/5, whose arithmetic never rounds. So the two
+formulas agree exactly.
 """
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
-from operator import add
 from statistics import mean
 from typing import Any, NamedTuple
 
-from .coercion import is_sequence, to_column_pair, to_rational_column, validate_equal_indexes
-from .errors import NoUniqueAnswerError
-from .exact import RationalColumn, dot, to_float
+
+class Line(NamedTuple):
+    """The line  y = slope·x + intercept. It unpacks like a tuple:  m, c = line."""
+
+    slope: Fraction
+    intercept: Fraction
+
+    def predict(self, x: Any) -> Any:
+        """Return the fitted value at the number `x`."""
+        return x * self.slope + self.intercept
+
+    def __str__(self) -> str:
+        """Return the equation that `print` shows, with up to 15 significant digits."""
+        m, c = float(self.slope), float(self.intercept)
+        sign = "-" if c < 0 else "+"
+        return f"y = {m:.15g} * x {sign} {abs(c):.15g}"
 
 
 def sum_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Fraction) -> Line:
@@ -79,13 +90,19 @@ def sum_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Fraction) 
     >>> round(sum_formula(seconds, [2, 4, 5, 4, 7], number=float).slope, 4)
     -0.0061
 
-    Raises NoUniqueAnswerError if x is constant, and DataError if a value or length is invalid.
+    Raises ValueError if x is constant: the points then lie on a vertical line, which has no slope.
     """
-    x, y = _convert_points(x, y, number)
+    x = [number(x_i) for x_i in x]
+    y = [number(y_i) for y_i in y]
     n = len(x)
-    sum_x, sum_y = total(x), total(y)
-    sum_xy, sum_xx = dot(x, y), dot(x, x)
-    m = _compute_slope(n * sum_xy - sum_x * sum_y, n * sum_xx - sum_x * sum_x)
+    sum_x = total(x)
+    sum_y = total(y)
+    sum_xy = total(x_i * y_i for x_i, y_i in zip(x, y, strict=True))
+    sum_xx = total(x_i * x_i for x_i in x)
+    denominator = n * sum_xx - sum_x * sum_x
+    if denominator == 0:
+        raise ValueError("x is constant, so the slope is undefined.")
+    m = (n * sum_xy - sum_x * sum_y) / denominator
     c = (sum_y - m * sum_x) / n
     return Line(m, c)
 
@@ -109,73 +126,31 @@ def deviation_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Frac
     >>> deviation_formula([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
     Line(slope=Fraction(1, 1), intercept=Fraction(7, 5))
 
-    `number` and the exceptions are as for `sum_formula`.
+    `number` and the ValueError are as for `sum_formula`.
     """
-    x, y = _convert_points(x, y, number)
-    x_bar, y_bar = x.compute_mean(), y.compute_mean()
-    dx, dy = x - x_bar, y - y_bar
-    sxy, sxx = dot(dx, dy), dot(dx, dx)
-    m = _compute_slope(sxy, sxx)
+    x = [number(x_i) for x_i in x]
+    y = [number(y_i) for y_i in y]
+    x_bar = mean(x)
+    y_bar = mean(y)
+    dx = [x_i - x_bar for x_i in x]
+    dy = [y_i - y_bar for y_i in y]
+    sxy = total(dx_i * dy_i for dx_i, dy_i in zip(dx, dy, strict=True))
+    sxx = total(dx_i * dx_i for dx_i in dx)
+    if sxx == 0:
+        raise ValueError("x is constant, so the slope is undefined.")
+    m = sxy / sxx
     c = y_bar - m * x_bar
     return Line(m, c)
 
 
-class Line(NamedTuple):
-    """The line  y = slope·x + intercept."""
-
-    slope: Fraction
-    intercept: Fraction
-
-    def predict(self, x: Any) -> Any:
-        """Return the fitted value at `x` as the nearest float, or a list if `x` is a sequence."""
-        column = to_rational_column(x if is_sequence(x) else [x], "x")
-        predictions = (column * self.slope + self.intercept).to_floats("a prediction")
-        return predictions if is_sequence(x) else predictions[0]
-
-    def __str__(self) -> str:
-        m, c = to_float(self.slope, "the slope"), to_float(self.intercept, "the intercept")
-        return f"y = {m:.15g} * x {'-' if c < 0 else '+'} {abs(c):.15g}"
-
-
 def total(values: Iterable[Any]) -> Any:
-    """Return Σ values. Floats are added in order: the built-in `sum` would hide their errors."""
-    return values.compute_sum() if isinstance(values, RationalColumn) else reduce(add, values)
+    """Return Σ values, added in order as a calculator would.
 
-
-def _compute_slope(sxy: Fraction, sxx: Fraction) -> Fraction:
-    if sxx == 0:
-        raise NoUniqueAnswerError(
-            "x is constant, or floats have rounded its sum of squares to 0, so the slope is "
-            "undefined. x must have at least two different values."
-        )
-    return sxy / sxx
-
-
-def _convert_points(x: Any, y: Any, number: type) -> tuple[RationalColumn, RationalColumn]:
-    """Validate x and y, and return them as columns that calculate in the type `number`."""
-    validate_equal_indexes(x, y)
-    x, y = to_column_pair(x=x, y=y)
-    if len(x) == 1:
-        raise NoUniqueAnswerError("x and y have one point; a line requires at least two.")
-    if number is not Fraction:
-        x, y = (_InexactColumn.from_column(column, number) for column in (x, y))
-    return x, y
-
-
-class _InexactColumn(tuple[Any, ...]):
-    """The column operations that the formulas use, in a type that rounds, such as float."""
-
-    @classmethod
-    def from_column(cls, column: RationalColumn, number: type) -> _InexactColumn:
-        if number is float:
-            return cls(column)
-        return cls(number(p) / q for p, q in map(Fraction.as_integer_ratio, column.to_fractions()))
-
-    def compute_mean(self) -> Any:
-        return mean(self)
-
-    def __sub__(self, scalar: Any) -> _InexactColumn:
-        return _InexactColumn(value - scalar for value in self)
-
-    def __matmul__(self, other: _InexactColumn) -> Any:  # the @ operator, which `dot` calls
-        return total(u * v for u, v in zip(self, other, strict=True))
+    The built-in `sum` corrects some rounding errors of floats, which `number=float` should show.
+    """
+    result = 0
+    for value in values:
+        result += value
+    if isinstance(result, int):
+        return Fraction(result)  # with number=int: dividing two ints would round to a float
+    return result

@@ -7,104 +7,108 @@ The examples score the line y = x + 1.4 on the five points of formulas.py:
     ŷ    2.4   3.4   4.4   5.4   6.4
     e   −0.4   0.6   0.6  −1.4   0.6
 
-Each metric takes the observed values `y_true` and the predictions `y_pred`, and raises DataError
-if a value is invalid or the lengths differ. With `sample_weight`, every mean is a weighted mean.
-The arithmetic is exact; only the result is rounded.
+Each metric takes the observed values `y_true` and the predictions `y_pred`. The optional
+`sample_weight` gives each point a *weight* w: a point of weight 2 counts as two points. By default
+every w is 1, so you can ignore it, and read Σw as n, the number of points.
+
+`Fraction(a, b)` is a / b with no rounding. Pass a result to `float` to see it as a decimal.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from .coercion import to_column_pair
-from .errors import DataError
-from .exact import RationalColumn, compute_square_root, dot, to_float
-
 
 def mean_absolute_error(
-    y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None
-) -> float:
-    """Return MAE = Σ|e| / n, the mean size of a residual, in the units of y.
+    y_true: Sequence[Any], y_pred: Sequence[Any], *, sample_weight: Sequence[Any] | None = None
+) -> Fraction:
+    """Return MAE = Σw·|e| / Σw, the mean size of a residual, in the units of y.
 
-    >>> round(mean_absolute_error([2, 4, 5, 4, 7], [2.4, 3.4, 4.4, 5.4, 6.4]), 9)
+    In the example, it is (0.4 + 0.6 + 0.6 + 1.4 + 0.6) / 5. The values are in quotes because the
+    text "2.4" is exactly 12/5, while the float 2.4 is only the nearest binary fraction.
+
+    >>> float(mean_absolute_error([2, 4, 5, 4, 7], ["2.4", "3.4", "4.4", "5.4", "6.4"]))
     0.72
     """
-    y, y_hat, w = _convert_arguments(y_true, y_pred, sample_weight)
-    return to_float(compute_mean(abs(y - y_hat), w), "the MAE")
+    e = compute_residuals(y_true, y_pred)
+    w = get_weights(sample_weight, len(e))
+    return Fraction(sum(w_i * abs(e_i) for w_i, e_i in zip(w, e, strict=True)), sum(w))
 
 
 def mean_squared_error(
-    y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None
-) -> float:
-    """Return MSE = Σe² / n, which least squares minimizes. Its units are those of y, squared.
+    y_true: Sequence[Any], y_pred: Sequence[Any], *, sample_weight: Sequence[Any] | None = None
+) -> Fraction:
+    """Return MSE = Σw·e² / Σw, which least squares minimizes. Its units are those of y, squared.
 
-    >>> round(mean_squared_error([2, 4, 5, 4, 7], [2.4, 3.4, 4.4, 5.4, 6.4]), 9)
+    In the example, it is (0.16 + 0.36 + 0.36 + 1.96 + 0.36) / 5 = 3.2 / 5.
+
+    >>> float(mean_squared_error([2, 4, 5, 4, 7], ["2.4", "3.4", "4.4", "5.4", "6.4"]))
     0.64
     """
-    y, y_hat, w = _convert_arguments(y_true, y_pred, sample_weight)
-    return to_float(compute_mean_square(y - y_hat, w), "the MSE")
+    e = compute_residuals(y_true, y_pred)
+    w = get_weights(sample_weight, len(e))
+    return Fraction(sum(w_i * e_i * e_i for w_i, e_i in zip(w, e, strict=True)), sum(w))
 
 
 def root_mean_squared_error(
-    y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None
+    y_true: Sequence[Any], y_pred: Sequence[Any], *, sample_weight: Sequence[Any] | None = None
 ) -> float:
     """Return RMSE = √MSE, in the units of y. Large residuals count for more, so RMSE ≥ MAE.
 
-    >>> round(root_mean_squared_error([2, 4, 5, 4, 7], [2.4, 3.4, 4.4, 5.4, 6.4]), 9)
+    Most square roots are not fractions, so the result is a float.
+
+    >>> root_mean_squared_error([2, 4, 5, 4, 7], ["2.4", "3.4", "4.4", "5.4", "6.4"])
     0.8
     """
-    y, y_hat, w = _convert_arguments(y_true, y_pred, sample_weight)
-    return to_float(compute_square_root(compute_mean_square(y - y_hat, w)), "the RMSE")
+    return math.sqrt(mean_squared_error(y_true, y_pred, sample_weight=sample_weight))
 
 
-def r2_score(y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None) -> float:
-    """Return the coefficient of determination, R² = 1 − Σe² / Σ(y − ȳ)².
+def r2_score(
+    y_true: Sequence[Any], y_pred: Sequence[Any], *, sample_weight: Sequence[Any] | None = None
+) -> Fraction | float:
+    """Return the coefficient of determination, R² = 1 − RSS / TSS.
 
-    The denominator is the *total sum of squares* (TSS): the RSS of always predicting the mean ȳ.
-    So 1 is perfect, and 0 is no better than the mean. Here R² is 1 − 3.2/13.2:
+    RSS = Σw·e² is the *residual sum of squares*. TSS = Σw·(y − ȳ)² is the *total sum of squares*:
+    the RSS of always predicting the mean, ȳ = Σw·y / Σw. So an R² of 1 is perfect, and 0 is no
+    better than the mean. In the example, it is 1 − 3.2/13.2.
 
-    >>> round(r2_score([2, 4, 5, 4, 7], [2.4, 3.4, 4.4, 5.4, 6.4]), 4)
-    0.7576
+    >>> float(r2_score([2, 4, 5, 4, 7], ["2.4", "3.4", "4.4", "5.4", "6.4"]))
+    0.7575757575757576
 
     Despite its name, R² is negative for predictions that are worse than the mean. If y is
-    constant, there is no variance to explain, and R² is undefined:
+    constant, TSS is 0 and R² is undefined, so the result is nan ("not a number").
 
-    >>> r2_score([10, 11], [12, 13]), r2_score([3, 3], [3, 4])
+    >>> float(r2_score([10, 11], [12, 13])), r2_score([3, 3], [3, 4])
     (-15.0, nan)
     """
-    y, y_hat, w = _convert_arguments(y_true, y_pred, sample_weight)
-    mse, variance = compute_mean_square(y - y_hat, w), compute_variance(y, w)  # RSS/n and TSS/n
-    return to_float(compute_r_squared(mse, variance), "R²")
+    e = compute_residuals(y_true, y_pred)
+    w = get_weights(sample_weight, len(e))
+    y = to_exact(y_true)
+    y_bar: Fraction | int = Fraction(sum(w_i * y_i for w_i, y_i in zip(w, y, strict=True)), sum(w))
+    if y_bar == int(y_bar):
+        y_bar = int(y_bar)  # the same number, but ints are much faster than Fractions
+    dy = [y_i - y_bar for y_i in y]
+    rss = sum(w_i * e_i * e_i for w_i, e_i in zip(w, e, strict=True))
+    tss = sum(w_i * dy_i * dy_i for w_i, dy_i in zip(w, dy, strict=True))
+    if tss == 0:
+        return math.nan
+    return 1 - Fraction(rss, tss)
 
 
-def compute_mean(v: RationalColumn, w: RationalColumn | None = None) -> Fraction:
-    """Return Σv / n or, with weights, Σw·v / Σw."""
-    return v.compute_mean() if w is None else dot(w, v) / w.compute_sum()
+def compute_residuals(y_true: Iterable[Any], y_pred: Iterable[Any]) -> list[Any]:
+    """Return e = y − ŷ for each point. `strict` makes `zip` raise if the lengths differ."""
+    y, y_hat = to_exact(y_true), to_exact(y_pred)
+    return [y_i - y_hat_i for y_i, y_hat_i in zip(y, y_hat, strict=True)]
 
 
-def compute_mean_square(e: RationalColumn, w: RationalColumn | None = None) -> Fraction:
-    """Return Σe² / n or, with weights, Σw·e² / Σw."""
-    return dot(e, e) / len(e) if w is None else compute_mean(e * e, w)
-
-
-def compute_variance(y: RationalColumn, w: RationalColumn | None = None) -> Fraction:
-    """Return Σ(y − ȳ)² / n, the MSE of always predicting the mean. Expanded, it is Σy²/n − ȳ²."""
-    return compute_mean_square(y, w) - compute_mean(y, w) ** 2
-
-
-def compute_r_squared(rss: Fraction, tss: Fraction) -> Fraction | None:
-    """Return R² from the residual and total sums of squares (or their means); None if undefined."""
-    return 1 - rss / tss if tss else None
-
-
-def _convert_arguments(
-    y_true: Any, y_pred: Any, sample_weight: Any
-) -> tuple[RationalColumn, RationalColumn, RationalColumn | None]:
-    y, y_hat = to_column_pair(y_true=y_true, y_pred=y_pred)
+def get_weights(sample_weight: Iterable[Any] | None, n: int) -> list[Any]:
+    """Return the weight of each of the n points."""
     if sample_weight is None:
-        return y, y_hat, None
-    _, w = to_column_pair(y_true=y, sample_weight=sample_weight)
-    low, high = w.get_range()
-    if low < 0 or high == 0:
-        raise DataError("Each sample_weight must be 0 or more, and at least one must be positive.")
-    return y, y_hat, w
+        return [1] * n
+    return to_exact(sample_weight)
+
+
+def to_exact(values: Iterable[Any]) -> list[Any]:
+    """Return numbers, or their text, as Fractions, which never round. An int is already exact."""
+    return [value if isinstance(value, int) else Fraction(value) for value in values]

@@ -4,43 +4,34 @@ Python's `random` uses the same generator, the Mersenne Twister. Only two steps 
 seed initializes the state, and how random bits become an integer in a range.
 """
 
-from array import array
-from collections.abc import Sequence
-from numbers import Integral
 from random import Random
-
-from .errors import RegressionError
+from typing import Any
 
 STATE_WORD_COUNT = 624
 WORD_MODULUS = 2**32
 
 
-def shuffle_indices(n: int, random_state: int | None) -> Sequence[int]:
+def shuffle_indices(n: int, random_state: Any) -> list[int]:
     """Return 0 to n − 1 in random order, by the Fisher-Yates shuffle.
 
-    >>> list(shuffle_indices(5, random_state=42))
+    `random_state` is a seed from 0 to 2³² − 1, a NumPy generator, or None for a new order.
+
+    >>> shuffle_indices(5, random_state=42)
     [1, 4, 2, 0, 3]
     """
-    generator = Random() if random_state is None else _create_generator(random_state)
-    indices = array("q", range(n))  # a fifth of the memory of a list
+    if hasattr(random_state, "permutation"):  # a NumPy generator has its own shuffle
+        return [int(index) for index in random_state.permutation(n)]
+    generator = Random() if random_state is None else create_generator(random_state)
+    indices = list(range(n))
     for i in range(n - 1, 0, -1):
-        j = _draw_integer(i, generator)
+        j = draw_integer(i, generator)
         indices[i], indices[j] = indices[j], indices[i]
     return indices
 
 
-def _create_generator(seed: object) -> Random:
+def create_generator(seed: int) -> Random:
     """Return a generator whose state is initialized by the Mersenne Twister's own recurrence."""
-    if (
-        isinstance(seed, bool)
-        or not isinstance(seed, Integral)
-        or not 0 <= int(seed) < WORD_MODULUS
-    ):
-        raise RegressionError(
-            f"The seed (random_state) must be an integer from 0 to {WORD_MODULUS - 1}; "
-            f"got {seed!r}."
-        )
-    state = [int(seed)]
+    state = [seed]
     for i in range(1, STATE_WORD_COUNT):
         state.append((1812433253 * (state[-1] ^ (state[-1] >> 30)) + i) % WORD_MODULUS)
     generator = Random()
@@ -48,9 +39,10 @@ def _create_generator(seed: object) -> Random:
     return generator
 
 
-def _draw_integer(maximum: int, generator: Random) -> int:
-    """Return a uniform integer from 0 to `maximum`, by rejection sampling on the low bits."""
+def draw_integer(maximum: int, generator: Random) -> int:
+    """Return a uniform integer from 0 to `maximum`: draw enough bits, and retry if too large."""
     mask = (1 << maximum.bit_length()) - 1
-    while (draw := generator.getrandbits(32) & mask) > maximum:
-        pass
-    return draw
+    while True:
+        draw = generator.getrandbits(32) & mask
+        if draw <= maximum:
+            return draw

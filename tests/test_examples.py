@@ -62,6 +62,12 @@ def test_salary_lesson(clone):
     assert contains_terms(read_svg_text(clone / "salary_lesson.svg"), "test", 8, 0.8288)
 
 
+def test_standalone_lesson(clone):
+    stdout = run_example(clone, "standalone_lesson")
+    assert "Salary = 4142.91 * Years + 31014.39" in stdout
+    assert contains_terms(stdout, "True", "MAE 6540.94", "RMSE 6943.06", "R² 0.8288", 72443.51)
+
+
 def test_each_feature(clone):
     stdout = run_example(clone, "each_feature")
     with open(EXAMPLES / "homes.csv", newline="", encoding="utf-8") as file:

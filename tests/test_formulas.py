@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 from support import X, Y, assert_raises, finite_floats, parse_csv, points, small_fractions
 
 import purelinreg as plr
+from purelinreg import formulas
 
-FORMULAS = [plr.sum_formula, plr.deviation_formula]
+LESSON_FORMULAS = [formulas.sum_formula, formulas.deviation_formula]
+PUBLIC_FORMULAS = [plr.sum_formula, plr.deviation_formula]
+FORMULAS = [*LESSON_FORMULAS, *PUBLIC_FORMULAS]
 
 
 def compute_line_with_fit(x, y):
@@ -21,6 +24,7 @@ def compute_line_with_fit(x, y):
 
 each_formula = pytest.mark.parametrize("formula", FORMULAS)
 each_method = pytest.mark.parametrize("method", [*FORMULAS, compute_line_with_fit])
+each_public_method = pytest.mark.parametrize("method", [*PUBLIC_FORMULAS, compute_line_with_fit])
 nonzero = small_fractions.filter(bool)
 
 
@@ -31,7 +35,7 @@ def test_the_five_points(method):
 
 @given(points(finite_floats) | points(st.integers()) | points(finite_floats | small_fractions))
 def test_both_formulas_and_fit_agree_exactly_on_any_finite_input(data):
-    assert plr.sum_formula(*data) == plr.deviation_formula(*data) == compute_line_with_fit(*data)
+    assert {formula(*data) for formula in FORMULAS} == {compute_line_with_fit(*data)}
 
 
 @each_method
@@ -68,7 +72,7 @@ def test_any_numeric_type_in_any_iterable(method, number_type):
     )
 
 
-@each_method
+@each_public_method
 def test_a_float_is_its_binary_value_and_text_is_its_decimal_value(method):
     table = parse_csv("x,y\n0.1,0.3\n0.2,0.6\n0.3,0.9\n")
     assert method(table["x"], table["y"]) == (3, 0)
@@ -89,7 +93,14 @@ def test_the_same_code_runs_in_another_type_of_number(formula, number):
     assert [float(value) for value in line] == pytest.approx([1.5, 0.5])
 
 
-@each_method
+@pytest.mark.parametrize("formula", LESSON_FORMULAS)
+def test_the_lesson_takes_text_and_raises_for_a_constant_x(formula):
+    assert formula(["0.1", "0.2", "0.3"], ["0.3", "0.6", "0.9"]) == (3, 0)
+    with assert_raises(ValueError, "x", "constant"):
+        formula([0.1, 0.1, 0.1], [1, 2, 4])
+
+
+@each_public_method
 @pytest.mark.parametrize(
     ("x", "y", "exception_type", "terms"),
     [

@@ -1,47 +1,93 @@
 """The lesson stands alone, and the rest of the package uses it."""
 
+import inspect
+import os
 import pickle
+import pydoc
 import shutil
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
-from support import ROOT, X, Y, run_python
+from support import ROOT, X, Y, contains_terms
 
 import purelinreg as plr
+from purelinreg import formulas, metrics
 
-LESSON = ["formulas", "metrics", "split", "exact", "coercion", "shuffle", "errors"]
-SALARY_LESSON = """
-import csv, sys
-sys.path.insert(0, ".")
-from lesson.formulas import deviation_formula, sum_formula
-from lesson.metrics import mean_absolute_error, r2_score, root_mean_squared_error
-from lesson.split import train_test_split
-
-with open(sys.argv[1], newline="") as file:
-    x, y = zip(*list(csv.reader(file))[1:])
-x_train, x_test, y_train, y_test = train_test_split(x, y, test_size=0.2, random_state=42)
-line = sum_formula(x_train, y_train)
-assert line == deviation_formula(x_train, y_train)
-predicted = line.predict(x_test)
-scores = mean_absolute_error, root_mean_squared_error, r2_score
-print(*(round(float(v), 2) for v in (*line, *(score(y_test, predicted) for score in scores))))
-"""
+COPIES = [["formulas"], ["metrics"], ["split", "shuffle"], ["running"]]
+LESSON_FUNCTIONS = [
+    formulas.sum_formula,
+    formulas.deviation_formula,
+    metrics.mean_absolute_error,
+    metrics.mean_squared_error,
+    metrics.root_mean_squared_error,
+    metrics.r2_score,
+]
 
 
-def test_the_salary_lesson_runs_in_an_empty_package(tmp_path):
-    (tmp_path / "lesson").mkdir()
-    (tmp_path / "lesson" / "__init__.py").touch()
-    for name in LESSON:
-        shutil.copy(ROOT / "purelinreg" / f"{name}.py", tmp_path / "lesson")
-    process = run_python(
-        "-I", "-S", "-c", SALARY_LESSON, ROOT / "examples" / "salaries.csv", cwd=tmp_path
+@pytest.fixture(params=["this Python", "the oldest Python"])
+def interpreter(request):
+    if request.param == "this Python":
+        return sys.executable
+    return os.environ.get("PURELINREG_OLDEST_PYTHON") or pytest.skip(
+        "PURELINREG_OLDEST_PYTHON does not name Python 3.11; .ci/run sets it"
     )
-    assert (process.stderr, process.stdout) == ("", "4142.91 31014.39 6540.94 6943.06 0.83\n")
+
+
+def run_isolated(interpreter, directory, *arguments):
+    command = [interpreter, "-E", "-S", "-X", "utf8", *map(str, arguments)]
+    return subprocess.run(command, cwd=directory, capture_output=True, encoding="utf-8")
+
+
+def copy_files(names, directory):
+    directory.mkdir(exist_ok=True)
+    for name in names:
+        shutil.copy(ROOT / "purelinreg" / f"{name}.py", directory)
+
+
+@pytest.mark.parametrize("names", COPIES, ids=" and ".join)
+@pytest.mark.parametrize("package", ["", "host"])
+def test_a_file_that_is_copied_alone_passes_its_doctests(interpreter, tmp_path, names, package):
+    copy_files(names, tmp_path / package)
+    module = f"{package}.{names[0]}".lstrip(".")
+    code = f"import doctest, {module}; print(*doctest.testmod({module}))"
+    process = run_isolated(interpreter, tmp_path, "-c", code)
+    failed_count, attempted_count = map(int, process.stdout.split()[-2:])
+    assert (process.stderr, failed_count) == ("", 0) and attempted_count > 0
+
+
+def test_the_salary_job_runs_beside_copies_of_the_lesson(interpreter, tmp_path, data):
+    copy_files(["formulas", "metrics", "split", "shuffle"], tmp_path / "job")
+    script = shutil.copy(ROOT / "examples" / "standalone_lesson.py", tmp_path / "job")
+    process = run_isolated(interpreter, tmp_path, script, data / "Salary_dataset.csv")
+    assert process.stdout.startswith("Salary = 9423.82 * Years + 24380.20\n")
+
+
+@pytest.mark.parametrize("interpreter", ["the oldest Python"], indirect=True)
+def test_on_an_older_python_the_package_names_the_files_to_copy(interpreter):
+    message = run_isolated(interpreter, ROOT, "-c", "import purelinreg").stderr.splitlines()[-1]
+    files = [f"{name}.py" for names in COPIES for name in names]
+    assert contains_terms(message, "ImportError", "3.14", *files) and "Python 3.11." in message
+
+
+@pytest.mark.parametrize("lesson", LESSON_FUNCTIONS, ids=lambda function: function.__name__)
+def test_a_public_function_shows_the_lesson_under_its_own_signature(lesson):
+    public = getattr(plr, lesson.__name__)
+    assert inspect.getsource(public) == inspect.getsource(lesson)
+    assert inspect.getdoc(public).startswith(inspect.getdoc(lesson))
+    assert "DataError" in pydoc.render_doc(public)
+    signature = inspect.signature(public)
+    assert list(signature.parameters) == list(inspect.signature(lesson).parameters)
+    assert signature.return_annotation in (float, plr.Line)
+    assert pickle.loads(pickle.dumps(public)) is public
 
 
 @pytest.mark.parametrize("name", ["sum_formula", "deviation_formula"])
 def test_explain_takes_each_answer_from_that_formula(monkeypatch, name):
-    monkeypatch.setattr(f"purelinreg.formulas.{name}", lambda x, y: plr.Line(Fraction(987), 0))
+    monkeypatch.setattr(
+        f"purelinreg.formulas.{name}", lambda x, y, number: plr.Line(Fraction(987), 0)
+    )
     text = plr.explain(X, Y).text
     assert "= 987" in text and "Both formulas give the same line" not in text
 
@@ -58,44 +104,3 @@ def test_the_lesson_leaves_currencies_to_fit():
     with pytest.raises(plr.DataError, match=r"x at index 0 .*'\$1'"):
         plr.sum_formula(["$1", "$2"], [1, 2])
     assert plr.fit(["$1", "$2"], [1, 2]).slope == 1
-
-
-RESULTS = {
-    "Model": plr.fit(X, Y),
-    "exact": plr.fit(X, Y).exact,
-    "Sums": plr.Sums.of(X, Y),
-    "Scores": plr.fit(X, Y).evaluate(X, Y),
-    "Summary": plr.summary(plr.fit(X, Y)),
-    "Prediction": plr.intervals(plr.fit(X, Y), 6),
-    "Diagnosis": plr.diagnose(plr.fit(X, Y), X, Y),
-    "a test of an assumption": plr.diagnose(plr.fit(X, Y), X, Y).reset,
-    "Anova": plr.anova(plr.fit(X, Y)),
-    "InversePrediction": plr.inverse_predict(plr.fit(X, Y), 4),
-    "CrossValidation": plr.cross_validate(X, Y, folds=2),
-    "Descent": plr.gradient_descent(X, Y),
-    "Working": plr.explain(X, Y),
-    "Figure": plr.plot_fit(plr.fit(X, Y), X, Y),
-    "Report": plr.report(plr.fit(X, Y), X, Y),
-}
-
-
-@pytest.mark.parametrize("name", RESULTS)
-def test_a_result_is_no_tuple_cannot_be_changed_and_shows_only_documented_names(name):
-    result = RESULTS[name]
-    public = [attribute for attribute in dir(result) if not attribute.startswith("_")]
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    assert [a for a in public if f"`{a}`" not in manual and f"{a}(" not in manual] == []
-    for misuse in len, iter, lambda r: r * 2:
-        with pytest.raises(TypeError):
-            misuse(result)
-    for change in (lambda: setattr(result, public[0], 0)), (lambda: delattr(result, public[0])):
-        with pytest.raises(AttributeError):
-            change()
-
-
-@pytest.mark.parametrize("name", RESULTS)
-def test_a_copy_of_a_result_is_equal_and_hashes_alike_even_if_it_holds_nan(name):
-    result = RESULTS[name]
-    copy = pickle.loads(pickle.dumps(result))
-    assert copy == result and hash(copy) == hash(result)
-    assert all(copy != other for other in RESULTS.values() if other is not result)

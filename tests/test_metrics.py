@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import X, Y, assert_raises, contains_terms, finite_floats, parse_csv, points
 
 import purelinreg as plr
-from purelinreg import exact
+from purelinreg import exact, metrics
 
 METRICS = [
     plr.mean_absolute_error,
@@ -19,13 +19,37 @@ METRICS = [
 ]
 
 
+each_implementation = pytest.mark.parametrize("module", [metrics, plr], ids=["lesson", "public"])
+
+
+@each_implementation
 @given(points(st.floats(-1e100, 1e100)))
-def test_each_score_is_its_definition_rounded_once(data):
+def test_each_score_is_its_definition_rounded_once(module, data):
     y, n = [Fraction(value) for value in data[0]], len(data[0])
     e = [a - Fraction(b) for a, b in zip(y, data[1], strict=True)]
-    assert plr.mean_absolute_error(*data) == float(sum(map(abs, e)) / n)
-    assert plr.mean_squared_error(*data) == float(sum(v * v for v in e) / n)
+    assert float(module.mean_absolute_error(*data)) == float(sum(map(abs, e)) / n)
+    assert float(module.mean_squared_error(*data)) == float(sum(v * v for v in e) / n)
     assert plr.mean_absolute_error(*data) <= plr.root_mean_squared_error(*data)
+
+
+@each_implementation
+@given(points())
+def test_r_squared_compares_the_predictions_with_the_mean(module, data):
+    y, y_hat = data
+    y_bar = sum(y) / len(y)
+    rss = sum((a - b) ** 2 for a, b in zip(y, y_hat, strict=True))
+    assert float(module.r2_score(y, y_hat)) == float(1 - rss / sum((a - y_bar) ** 2 for a in y))
+    assert (module.r2_score(y, y), module.r2_score(y, [y_bar] * len(y))) == (1, 0)
+    assert module.root_mean_squared_error(y, y_hat) == pytest.approx(math.sqrt(rss / len(y)))
+
+
+@each_implementation
+@pytest.mark.parametrize("name", [metric.__name__ for metric in METRICS])
+@given(points(), st.data())
+def test_an_integer_weight_repeats_its_point_and_only_ratios_matter(module, name, data, draws):
+    metric, counts = getattr(module, name), [draws.draw(st.integers(1, 3)) for _ in data[0]]
+    y, y_hat = ([v for v, k in zip(c, counts, strict=True) for _ in range(k)] for c in data)
+    assert metric(*data, sample_weight=[k / 4 for k in counts]) == metric(y, y_hat)
 
 
 @given(points())

@@ -8,13 +8,17 @@ from hypothesis import strategies as st
 from support import X, Y, assert_raises, parse_csv
 
 import purelinreg as plr
+from purelinreg import split
+
+each_implementation = pytest.mark.parametrize("module", [split, plr], ids=["lesson", "public"])
 
 
+@each_implementation
 @given(st.integers(2, 60), st.integers(0, 2**32 - 1) | st.none(), st.data())
-def test_a_split_is_a_partition_that_keeps_rows_paired(n, seed, draws):
+def test_a_split_is_a_partition_that_keeps_rows_paired(module, n, seed, draws):
     size = draws.draw(st.integers(1, n - 1))
-    y = (-row for row in range(n))
-    x_train, x_test, y_train, y_test = plr.train_test_split(
+    y = [-row for row in range(n)]
+    x_train, x_test, y_train, y_test = module.train_test_split(
         range(n), y, test_size=size, random_state=seed
     )
     assert sorted(x_train + x_test) == list(range(n))
@@ -29,8 +33,9 @@ def test_a_split_is_a_partition_that_keeps_rows_paired(n, seed, draws):
         (10, {"random_state": 0}, [2, 8, 4]),
     ],
 )
-def test_the_rows_are_those_of_scikit_learn(n, options, test_rows):
-    assert plr.train_test_split(range(n), **options)[1] == test_rows
+@each_implementation
+def test_the_rows_are_those_of_scikit_learn(module, n, options, test_rows):
+    assert module.train_test_split(range(n), **options)[1] == test_rows
 
 
 @pytest.mark.parametrize(
@@ -48,12 +53,14 @@ def test_the_rows_are_those_of_scikit_learn(n, options, test_rows):
         (10, {"train_size": 0.5, "test_size": 5}, [5, 5]),
     ],
 )
-def test_sizes(n, options, sizes):
-    assert [len(part) for part in plr.train_test_split(range(n), **options)] == sizes
+@each_implementation
+def test_sizes(module, n, options, sizes):
+    assert [len(part) for part in module.train_test_split(range(n), **options)] == sizes
 
 
-def test_without_shuffling_the_test_rows_follow_the_training_rows():
-    assert plr.train_test_split(X, train_size=2, test_size=2, shuffle=False) == [[1, 2], [3, 4]]
+@each_implementation
+def test_without_shuffling_the_test_rows_follow_the_training_rows(module):
+    assert module.train_test_split(X, train_size=2, test_size=2, shuffle=False) == [[1, 2], [3, 4]]
 
 
 def test_without_a_seed_each_split_differs():

@@ -10,15 +10,17 @@ from support import ROOT, run_python
 
 import purelinreg as plr
 
-LESSON = {"errors", "exact", "formulas", "metrics", "running", "shuffle", "split"}
-BASE = LESSON | {"coercion", "dates", "limits"}
+LESSON = {"formulas", "metrics", "running", "shuffle", "split"}
+CORE = LESSON | {"errors", "exact", "limits"}
+BASE = CORE | {"coercion", "dates"}
 MATHEMATICS = {"regression", "inference"}
 ALLOWED_IMPORTS = {
-    **dict.fromkeys(LESSON | {"coercion"}, LESSON | {"coercion"}),
-    "dates": set(),
-    "limits": set(),
-    "regression": LESSON | {"limits", "regression"},
-    "inference": LESSON | {"limits"} | MATHEMATICS,
+    **{name: set() for name in LESSON | {"dates", "errors", "limits"}},
+    "split": {"shuffle"},
+    "exact": {"errors"},
+    "coercion": {"errors", "exact"},
+    "regression": CORE | {"regression"},
+    "inference": CORE | MATHEMATICS,
     "render": BASE | {"render"},
     "reader": BASE | {"render", "reader"},
     "inputs": BASE | {"render", "reader", "regression", "inputs"},
@@ -88,18 +90,18 @@ def test_the_mathematics_builds_no_text():
 
 def test_only_the_column_and_the_linear_algebra_handle_numerators():
     modules = find_modules_using({"numerator", "numerators", "denominator", "scales"})
-    allowed = {"exact", "coercion", "regression.gram", "regression.factorization"}
+    allowed = {"exact", "coercion", "api.lesson", "regression.gram", "regression.factorization"}
     assert {module for module in modules if not module.startswith("reader.")} <= allowed
 
 
 def test_only_the_boundary_inspects_the_objects_of_other_libraries():
     modules = find_modules_using({"dtype", "iloc", "ndim", "tolist", "to_numpy", "__array__"})
-    assert modules <= {"coercion", "split", "inputs.containers", "api.estimator"}
+    assert modules <= {"coercion", "inputs.splitting", "inputs.containers", "api.estimator"}
 
 
 def test_only_the_standard_library_is_imported():
     packages = {name.partition(".")[0] for module in TREES for name in find_imports(module)}
-    assert packages - sys.stdlib_module_names <= {"purelinreg", "hypothesis", "openpyxl"}
+    assert packages - sys.stdlib_module_names <= {"purelinreg", "shuffle", "hypothesis", "openpyxl"}
 
 
 @pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports are new in 3.15")

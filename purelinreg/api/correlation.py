@@ -11,7 +11,6 @@ from ..coercion import (
 )
 from ..errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
 from ..exact import to_float
-from ..formulas import Line
 from ..inference.correlation import compute_correlation_matrix
 from ..inputs.containers import Frame
 from ..inputs.validation import to_exact_number
@@ -21,6 +20,7 @@ from ..reader.conversion import to_numeric_column
 from ..render.document import Block, TableBlock
 from ..render.records import Result
 from ..render.text import UNDEFINED
+from .lesson import Line
 
 
 def correlation(x: Any, y: Any = None) -> Any:

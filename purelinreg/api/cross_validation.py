@@ -18,12 +18,13 @@ from typing import Any
 from ..errors import RegressionError
 from ..inputs.dataset import build_model_input
 from ..inputs.matching import validate_known_levels
+from ..inputs.splitting import to_random_state
 from ..inputs.validation import is_integer
-from ..metrics import compute_r_squared, compute_variance
+from ..regression.variance import compute_r_squared, compute_variance
 from ..render.document import Block, TableBlock
 from ..render.records import Result
 from ..render.text import format_number, format_r_squared
-from ..split import generate_permutation
+from ..shuffle import shuffle_indices
 from .scores import Scores, score_model
 from .solving import solve_sums
 from .sums import build_sums
@@ -58,7 +59,7 @@ def cross_validate(
         )
     model_input = build_model_input(x, y, degree, formula, weights)
     n = len(model_input.dataset.y)
-    order = generate_permutation(n, random_state) if shuffle else range(n)
+    order = shuffle_indices(n, to_random_state(random_state)) if shuffle else range(n)
     all_sums = build_sums(model_input)
     solve_sums(all_sums, intercept)  # an error in the whole dataset must not be blamed on a fold
     scores = []

@@ -8,13 +8,13 @@ from ..errors import RegressionError
 from ..exact import to_float
 from ..inputs.dataset import build_model_input
 from ..inputs.validation import is_integer
-from ..metrics import compute_mean_square
 from ..regression.descent import (
     compute_curvature_bound,
     compute_distance,
     minimize_raw_loss,
     minimize_standardized_loss,
 )
+from ..regression.variance import compute_mean_square
 from ..render.document import Block, Verbatim
 from ..render.records import Result
 from ..render.text import format_count, format_number

@@ -24,12 +24,12 @@ from ..inputs.dataset import build_polynomial_input
 from ..inputs.matching import match_points
 from ..inputs.notation import format_term
 from ..inputs.validation import validate_flag
-from ..metrics import r2_score
 from ..reader.conversion import to_numeric_column
 from ..regression.gram import combine_columns
 from ..regression.terms import CONSTANT
 from ..render.text import format_list
 from .evaluation import evaluate_terms
+from .lesson import r2_score
 from .model import solve
 from .rank import MinimumNormFit, fit_minimum_norm
 

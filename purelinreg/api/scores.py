@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ..exact import compute_square_root, dot, to_float
 from ..inputs.dataset import Dataset
-from ..metrics import compute_r_squared, compute_variance
+from ..regression.variance import compute_r_squared, compute_variance
 from ..render.document import Block
 from ..render.records import Result
 from ..render.text import format_number, format_r_squared

@@ -1,17 +1,17 @@
 """`explain`: the worked solution, step by step, to compare with a calculation by hand.
 
-The results for a line come from the two formulas of formulas.py, and the scores from metrics.py.
+The results for a line come from the two formulas of formulas.py.
 """
 
 from typing import Any
 
-from .. import formulas, reader
+from .. import reader
 from ..coercion import to_rational_column
 from ..errors import RegressionError
 from ..exact import RationalColumn, compute_square_root, dot, to_float
 from ..inputs.dataset import Dataset, ModelInput, build_model_input
-from ..metrics import compute_mean_square, compute_r_squared, compute_variance
 from ..reader.columns import NumericColumn
+from ..regression.variance import compute_mean_square, compute_r_squared, compute_variance
 from ..render.calculation import ELLIPSIS, RESULT_DIGITS, CalculationFormatter
 from ..render.document import Block, Heading, Math, Ratio, TableBlock, Verbatim
 from ..render.markup import SUBSCRIPT_DIGITS, render_latex, render_markdown
@@ -19,6 +19,7 @@ from ..render.records import Result
 from ..render.text import format_count, format_r_squared
 from .equation import format_equation
 from .evaluation import evaluate_target
+from .lesson import Line, deviation_formula, sum_formula
 from .scores import format_scores, score_model
 from .solving import FittedModel, fit_model
 
@@ -81,7 +82,7 @@ def build_worked_solution(fitted: FittedModel, dataset: Dataset, all_rows: bool)
     if fitted.is_simple_ols:
         [name] = fitted.formula.features
         symbols, x = {"x": name, **symbols}, to_rational_column(dataset.features[name], name)
-        by_sums, by_deviations = formulas.sum_formula(x, y), formulas.deviation_formula(x, y)
+        by_sums, by_deviations = sum_formula(x, y), deviation_formula(x, y)
         method = [
             *_explain_sum_formula(formatter, x, y, by_sums),
             *_explain_deviation_formula(formatter, x, y, by_deviations),
@@ -140,7 +141,7 @@ def _format_inputs(formatter: CalculationFormatter, column: RationalColumn) -> l
 
 
 def _explain_sum_formula(
-    formatter: CalculationFormatter, x: RationalColumn, y: RationalColumn, line: formulas.Line
+    formatter: CalculationFormatter, x: RationalColumn, y: RationalColumn, line: Line
 ) -> list[Block]:
     n, (m, c), value, operand = len(x), line, formatter.format_value, formatter.format_operand
     sums = sum_x, sum_y, sum_xy, sum_xx = x.compute_sum(), y.compute_sum(), dot(x, y), dot(x, x)
@@ -171,7 +172,7 @@ def _explain_sum_formula(
 
 
 def _explain_deviation_formula(
-    formatter: CalculationFormatter, x: RationalColumn, y: RationalColumn, line: formulas.Line
+    formatter: CalculationFormatter, x: RationalColumn, y: RationalColumn, line: Line
 ) -> list[Block]:
     n, (m, c), value, operand = len(x), line, formatter.format_value, formatter.format_operand
     x_bar, y_bar = x.compute_mean(), y.compute_mean()

@@ -16,11 +16,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..exact import RationalColumn, dot
-from ..metrics import compute_variance
 from ..regression.factorization import Factorization
 from ..regression.gram import build_ones, compute_gram_matrix
 from ..regression.least_squares import Solution
 from ..regression.terms import CONSTANT, Term
+from ..regression.variance import compute_variance
 from .anova import ExtraSumOfSquares
 from .distributions import compute_chi_squared_p_value, to_statistic
 from .influence import Residuals

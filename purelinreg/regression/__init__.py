@@ -5,6 +5,7 @@ Read in this order, after formulas.py:
     expressions.py     transformations of a feature, such as log(x)
     terms.py           the terms of a model, and its design matrix X
     sums.py            the Gram matrix of the terms, which summarizes the rows
+    variance.py        the variance of a column, and R²
     least_squares.py   the normal equations, and their solution
     collinearity.py    when that solution is not unique
     minimum_norm.py    the shortest of the solutions, when there are many

@@ -26,7 +26,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ..exact import RationalColumn, compute_square_root, dot, to_float
-from ..metrics import compute_mean_square, compute_variance
+from .variance import compute_mean_square, compute_variance
 
 GRADIENT_TOLERANCE = 1e-10  # on standardized columns, a gradient this small ends the iteration
 DIVERGENCE_FACTOR = 100  # so does a loss this many times the initial one

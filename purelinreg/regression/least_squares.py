@@ -26,11 +26,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..exact import dot
-from ..metrics import compute_r_squared
 from .collinearity import InconsistentSumsError, validate_full_rank
 from .factorization import Factorization
 from .sums import SumsOfProducts
 from .terms import CONSTANT, TARGET, Term
+from .variance import compute_r_squared
 
 
 def solve_normal_equations(sums: SumsOfProducts, terms: list[Term]) -> Solution:
