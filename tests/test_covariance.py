@@ -1,9 +1,8 @@
-"""Covariance matrices, Wald tests and information criteria."""
+"""Classical, robust and unscaled covariance matrices."""
 
 import math
 from fractions import Fraction
 from functools import partial
-from statistics import NormalDist
 
 import pytest
 from support import FIVE_CSV, PLANE, X, Y, assert_raises, contains_terms, load_cases
@@ -62,26 +61,6 @@ def test_a_robust_joint_test_of_a_polynomial_does_not_depend_on_the_offset(offse
     assert compute_f(range(offset + 1, offset + 9)) == pytest.approx(compute_f(range(8)), rel=1e-13)
 
 
-def test_the_classical_joint_test_equals_the_comparison_of_two_fits():
-    table = {**PLANE[0], "y": PLANE[1]}
-    smaller, larger = (plr.fit(table, formula=formula) for formula in ("y ~ a", "y ~ a * b"))
-    test, (expected, _) = (
-        plr.run_wald_test(larger, [{"b": 1}, {"a:b": 1}]),
-        plr.anova(smaller, larger).rows,
-    )
-    assert (test.f, test.p, test.df, test.residual_df) == (expected.f, expected.p, 2, 4)
-
-
-def test_one_sided_p_values_split_the_two_sided_one():
-    model = plr.fit(X, Y)
-    p = {
-        a: plr.run_wald_test(model, {"x": 2}, 3, alternative=a).p
-        for a in ("less", "greater", "two-sided")
-    }
-    assert p["less"] == p["two-sided"] / 2 == pytest.approx(1 - p["greater"])
-    assert p["less"] == pytest.approx(0.11164, abs=1e-5)  # t = −1.5309 on 3 degrees of freedom
-
-
 def test_known_errors_need_no_degrees_of_freedom():
     model = plr.fit([0, 2], [1, 5], weights=[4, 4])
     _, slope = plr.summary(model, covariance=plr.compute_covariance(model, kind="unscaled")).terms
@@ -96,19 +75,6 @@ def test_a_leverage_of_1_is_explained():
         table = plr.summary(model, covariance=plr.compute_covariance(model, x, Y, kind=kind))
         assert math.isfinite(table.terms[1].standard_error) == is_defined
         assert contains_terms(str(table), "leverage", "index 4")
-
-
-@pytest.mark.parametrize(
-    "contrasts",
-    [
-        {"a": 0},
-        [{"a": 0.1, "b": 0.7}, {"a": 0.3, "b": 2.1}],
-        [{"a": 1, "b": 3}, {"a": 1}, {"b": 0.1}],
-    ],
-)
-def test_a_singular_contrast_is_explained(contrasts):
-    test = plr.run_wald_test(plr.fit(*PLANE), contrasts)
-    assert math.isnan(test.p) and contains_terms(str(test), "singular")
 
 
 def test_a_group_without_residuals_has_no_robust_test():
@@ -126,30 +92,11 @@ def test_a_group_without_residuals_has_no_robust_test():
         (lambda m: plr.compute_covariance(m, X, Y[::-1], kind="HC3"), ["fitted"]),
         (lambda m: plr.summary(m, covariance="HC3"), ["compute_covariance"]),
         (lambda m: plr.summary(m, covariance=plr.compute_covariance(plr.fit(Y, X))), ["model"]),
-        (lambda m: plr.run_wald_test(m, {"z": 1}), ["'z'", "'intercept'"]),
-        (lambda m: plr.run_wald_test(m, "x = 0"), ["contrasts"]),
-        (lambda m: plr.run_wald_test(m, {"x": 1}, [1, 2]), ["value"]),
-        (lambda m: plr.run_wald_test(m, {"x": 1}, alternative="up"), ["alternative", "'up'"]),
-        (lambda m: plr.run_wald_test(m, [{"x": 1}] * 2, alternative="less"), ["alternative"]),
     ],
 )
 def test_invalid_arguments_raise(call, terms):
     with assert_raises(plr.RegressionError, *terms):
         call(plr.fit(X, Y))
-
-
-def test_the_log_likelihood_is_the_sum_of_normal_log_densities(tmp_path):
-    x, y = PLANE[0]["b"], PLANE[1]
-    parts = [plr.Sums.of(x[s], y[s], weights=WEIGHTS[s]) for s in (slice(3), slice(3, 8))]
-    plr.solve(parts[0] + parts[1] + parts[0] - parts[0]).save(tmp_path / "model.json")
-    model = plr.load(tmp_path / "model.json")
-    variance = float(model.residual_sum_of_squares) / 7
-    rows = zip(model.residuals(x, y), WEIGHTS, strict=True)
-    expected = sum(math.log(NormalDist(0, math.sqrt(variance / w)).pdf(e)) for e, w in rows if w)
-    table = plr.summary(model)
-    assert (table.log_likelihood, table.aic, table.bic) == pytest.approx(
-        (expected, 6 - 2 * expected, 3 * math.log(7) - 2 * expected), rel=1e-13
-    )
 
 
 def test_the_command_names_the_covariance(cli):
@@ -186,14 +133,6 @@ def test_every_figure_equals_r(data, case):
             assert_fields(run(first, value), tests["first_contrast"])
             assert_fields(run(first, value, alternative="greater"), {"p": tests["p_greater"]})
             assert_fields(run(case["contrasts"]), tests["joint"])
-
-
-def test_the_log_likelihood_is_defined_for_weights_beyond_the_range_of_a_float():
-    tables = [
-        plr.summary(plr.fit(X, [y * k for y in Y], weights=[w / k**2 for w in X]))
-        for k in (Fraction(1), Fraction(10**200))
-    ]
-    assert tables[1].log_likelihood == pytest.approx(tables[0].log_likelihood - 5 * math.log(1e200))
 
 
 def test_a_leverage_just_below_1_is_not_called_1():

@@ -1,9 +1,42 @@
-"""The overall scores of a cross-validation are those of the pooled predictions."""
+"""Cross-validation equals refitting, and pools the held-out predictions."""
+
+from functools import partial
 
 import pytest
-from support import ROOT
+from support import PLANE, ROOT, X, Y, assert_raises, contains_terms
 
 import purelinreg as plr
+
+build_approx = partial(pytest.approx, rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize("options", [{}, {"degree": 2}, {"intercept": False}])
+def test_cross_validation_equals_refitting_without_each_fold(options):
+    rows, y, weights = list(zip(*PLANE[0].values(), strict=True)), PLANE[1], [1, 2] * 4
+    result = plr.cross_validate(rows, y, folds=3, weights=weights, **options)
+    for scores, (start, end) in zip(result.folds, [(0, 3), (3, 6), (6, 8)], strict=True):
+        *training_set, training_weights = (
+            values[:start] + values[end:] for values in (rows, y, weights)
+        )
+        model = plr.fit(*training_set, weights=training_weights, **options)
+        assert scores == model.evaluate(rows[start:end], y[start:end])
+    assert result.mse == build_approx(sum(fold.n * fold.mse for fold in result.folds) / 8)
+    for output in str(result), result._repr_html_():
+        assert contains_terms(output, "mean", f"{result.mae:.6g}")
+
+
+@pytest.mark.parametrize(
+    ("x", "options", "exception_type", "terms"),
+    [
+        *((X, {"folds": k}, plr.RegressionError, ["folds", k, 2, 5]) for k in (1, 6, 2.5)),
+        (X, {"random_state": 1}, plr.RegressionError, ["random_state", "shuffle=True"]),
+        ([1, 1, 1, 1, 2], {}, plr.NoUniqueAnswerError, ["fold 5", "x", "constant"]),
+        (list("aabbc"), {}, plr.DataError, ["fold 5", "x", "'c'"]),
+    ],
+)
+def test_invalid_folds_raise(x, options, exception_type, terms):
+    with assert_raises(exception_type, *terms):
+        plr.cross_validate(x, Y, **options)
 
 
 def test_leave_one_out_pools_the_held_out_predictions():

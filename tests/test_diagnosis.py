@@ -108,6 +108,29 @@ def test_cooks_distance_is_the_change_in_fitted_values_without_the_row():
         assert distance == pytest.approx(sum(w * (a - b) ** 2 for w, a, b in predictions) / scale)
 
 
+def test_a_studentized_residual_is_the_scaled_prediction_error_of_the_fit_without_its_row():
+    rows, y = list(zip(*PLANE[0].values(), strict=True)), PLANE[1]
+    result = plr.diagnose(plr.fit(rows, y), rows, y).studentized_residuals
+    for i, t in enumerate(result):
+        reduced_model = plr.fit(rows[:i] + rows[i + 1 :], y[:i] + y[i + 1 :])
+        prediction, slope = (
+            plr.intervals(reduced_model, rows[i]),
+            plr.summary(reduced_model).terms[1],
+        )
+        critical_value = (slope.high - slope.estimate) / slope.standard_error
+        assert t == pytest.approx(
+            (y[i] - prediction.value)
+            * critical_value
+            / (prediction.prediction[1] - prediction.value),
+            rel=1e-9,
+        )
+
+
+def test_the_only_row_off_a_perfect_line_has_an_infinite_studentized_residual():
+    y = [1, 2, 3, 4, 9]
+    assert plr.diagnose(plr.fit(X, y), X, y).studentized_residuals[-1] == math.inf
+
+
 def test_units_and_offsets_change_no_statistic():
     x, y = [round(100 * u) for u in U], [round(100 * e) for e in E]
     original, transformed = (
