@@ -110,3 +110,13 @@ def test_anova_reports_rounding_error_and_mismatched_names():
         plr.anova(fit_formula("y ~ age:dose"), fit_formula("y ~ dose * age")).rows[0].name
         == "dose + age"
     )
+
+
+def test_the_printed_table():
+    """The means 1, 2 and 6 explain 2·(4 + 1 + 9) = 28, and each residual is ±1."""
+    lines = str(plr.anova(plr.fit({"g": list("aabbcc")}, [0, 2, 1, 3, 5, 7]))).splitlines()
+    p = (1 + 2 * 7 / 3) ** -1.5  # the tail of F(2, 3)
+    assert [line.split() for line in lines[1:]] == [
+        ["g", "2", "28", "14", "7", f"{p:.3g}"],
+        ["residuals", "3", "6", "2"],
+    ]

@@ -84,3 +84,27 @@ def test_an_invalid_inverse_prediction_raises(model, responses, exception_type, 
 
 def test_the_last_standard_is_not_an_extrapolation():
     assert plr.inverse_predict(plr.fit([0.1, 0.2, 0.3], [1, 2, 3]), 3).notes == ()
+
+
+@pytest.mark.parametrize("sign", [1, -1], ids=["rising", "falling"])
+@pytest.mark.parametrize(("level", "weight"), [(0.5, None), (0.8, 4), (0.99, 0.25)])
+def test_the_standard_error_and_the_interval_of_a_calibration(sign, level, weight):
+    """The line is y = ±10x, with the residuals ±0.1. So s² = 0.02, x̄ = 2.5 and Sxx = 5."""
+    model = plr.fit([1, 2, 3, 4], [sign * y for y in (10.1, 19.9, 29.9, 40.1)])
+    result = plr.inverse_predict(model, [sign * 34.9, sign * 35.1], level=level, weight=weight)
+    standard_error = math.sqrt(0.02 * (1 / (2 * (weight or 1)) + 1 / 4 + 1 / 5)) / 10
+    margin = level * math.sqrt(2 / (1 - level**2)) * standard_error  # the closed form for t(2)
+    assert (result.value, result.standard_error, *result.interval) == build_approx(
+        (3.5, standard_error, 3.5 - margin, 3.5 + margin)
+    )
+    assert contains_terms(str(result), f"{level:.0%}", f"{3.5 - margin:.6g}")
+
+
+@pytest.mark.parametrize(
+    ("level", "note"),
+    [(0.30, None), (0.32, "too narrow"), (0.71, "too narrow"), (0.72, "undefined")],
+)
+def test_fiellers_g_depends_on_the_level(level, note):
+    """With these rows, g = t²·0.23/0.49. That is 0.1 at the level 0.310, and 1 at 0.718."""
+    notes = plr.inverse_predict(plr.fit(X[:4], Y[:4]), 4, level=level).notes
+    assert [note in text for text in notes] == ([True] if note else [])

@@ -54,3 +54,11 @@ def test_a_sorted_file_has_a_pooled_r_squared(cli):
     ]
     assert round(result["r_squared"], 4) == 0.8977
     assert round(sum(fold["r_squared"] for fold in result["folds"]) / 5, 4) == 0.1288
+
+
+@pytest.mark.parametrize("random_state", [0, 7])
+def test_shuffled_folds_are_those_of_the_permuted_rows(random_state):
+    x, y = PLANE[0]["b"], PLANE[1]
+    order = {0: [6, 2, 1, 7, 3, 0, 5, 4], 7: [2, 5, 0, 6, 3, 1, 4, 7]}[random_state]  # NumPy's
+    expected = plr.cross_validate([x[i] for i in order], [y[i] for i in order], folds=4)
+    assert plr.cross_validate(x, y, folds=4, shuffle=True, random_state=random_state) == expected

@@ -187,6 +187,14 @@ def test_durbin_watson_uses_the_line_order_of_the_file_after_a_shuffle():
     assert fit_and_diagnose(x, y).durbin_watson.statistic == pytest.approx(in_shuffled_order)
 
 
+def diagnose_sign_changes(sign_changes):
+    """Return the diagnosis of 100 residuals of ±1 with this odd number of changes of sign."""
+    pair_count = sign_changes // 2
+    run_length = 50 - pair_count
+    e = [1] * run_length + [-1] * run_length + [1, -1] * pair_count
+    return fit_and_diagnose({"y": e}, None, formula="y ~ 1")
+
+
 @pytest.mark.parametrize(
     ("sign_changes", "verdict"),
     [
@@ -200,10 +208,7 @@ def test_durbin_watson_uses_the_line_order_of_the_file_after_a_shuffle():
 )
 def test_durbin_watson_is_significant_beyond_two_standard_deviations(sign_changes, verdict):
     """For 100 residuals of ±1, d = 4·sign_changes / 100, and 2 ± 2·(2/√100) is 1.6 to 2.4."""
-    pair_count = sign_changes // 2
-    run_length = 50 - pair_count
-    e = [1] * run_length + [-1] * run_length + [1, -1] * pair_count
-    diagnosis = fit_and_diagnose({"y": e}, None, formula="y ~ 1")
+    diagnosis = diagnose_sign_changes(sign_changes)
     assert diagnosis.durbin_watson.statistic == pytest.approx(4 * sign_changes / 100)
     assert diagnosis.findings[4].verdict == verdict
 
@@ -343,3 +348,57 @@ def test_each_residual_plot_labels_its_three_most_extreme_rows():
     )
     svg = plr.plot_residuals(plr.fit(table, formula="y ~ x"), table).svg
     assert sorted(re.findall(r">(7\d\d)<", svg)) == sorted(["707", "713", "721"] * 4)
+
+
+@pytest.mark.parametrize(("sign_changes", "sign"), [(21, "positive"), (79, "negative")])
+def test_the_sign_of_an_autocorrelation(sign_changes, sign):
+    """Residuals that seldom change sign are alike, which is a positive correlation."""
+    finding = diagnose_sign_changes(sign_changes).findings[4]
+    assert finding.seen.startswith(f"{sign} autocorrelation")
+    assert contains_terms(finding.seen, 4 * sign_changes / 100)
+
+
+@pytest.mark.parametrize(("slope", "is_concern"), [(Fraction(199, 100), False), (2, True)])
+def test_multicollinearity_is_a_concern_from_a_vif_of_5(slope, is_concern):
+    """u and z are orthogonal, so v = slope·u + z has the VIF 1 + slope²."""
+    u, z = [1, 1, -1, -1] * 5, [1, -1] * 10
+    x = {"u": u, "v": [slope * u_i + z_i for u_i, z_i in zip(u, z, strict=True)]}
+    diagnosis = fit_and_diagnose(x, E[:20])
+    assert diagnosis.vif == dict.fromkeys("uv", float(1 + slope**2))
+    assert ("Multicollinearity" in diagnosis.concerns) == is_concern
+
+
+@pytest.mark.parametrize(("a", "b", "is_concern"), [(4, 10, True), (6, 12, False)])
+def test_a_test_is_significant_below_a_p_of_5_percent(a, b, is_concern):
+    """Of 20 residuals in each group, a and b are ±2 and the rest ±1.
+
+    Breusch-Pagan is then Pearson's χ² of that 2 × 2 table: p is 0.047 and 0.057.
+    """
+    e = [(-1) ** i * (2 if i < count else 1) for count in (a, b) for i in range(20)]
+    diagnosis = fit_and_diagnose([0] * 20 + [1] * 20, e)
+    chi_squared = 40 * (a - b) ** 2 / ((a + b) * (40 - a - b))
+    assert diagnosis.breusch_pagan.p == pytest.approx(math.erfc(math.sqrt(chi_squared / 2)))
+    assert ("Constant variance" in diagnosis.concerns) == is_concern
+
+
+@pytest.mark.parametrize(("index", "min_row_count"), [(0, 10), (2, 10), (3, 10), (4, 15), (5, 10)])
+def test_each_check_has_a_minimum_row_count(index, min_row_count):
+    y = generate_noise(15, seed=4)
+    verdicts = [
+        fit_and_diagnose(range(n), y[:n]).findings[index].verdict
+        for n in (min_row_count - 1, min_row_count)
+    ]
+    assert verdicts == ["too few rows to tell", "no sign of trouble"]
+
+
+@pytest.mark.parametrize(("last_y", "distance"), [(7.5, 12 / 13), (8, 75 / 64)])
+def test_a_row_is_influential_above_a_cooks_distance_of_1(last_y, distance):
+    diagnosis = fit_and_diagnose(X, [*Y[:4], last_y])
+    assert diagnosis.cooks_distance[-1] == pytest.approx(distance)
+    assert ("Influence" in diagnosis.concerns) == (distance > 1)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_logarithm_is_advised_only_for_residuals_that_are_skewed_to_the_right(sign):
+    finding = fit_and_diagnose(U, [50 + sign * math.exp(e) for e in E]).findings[3]
+    assert finding.verdict == "worth a look" and ("log(y)" in finding.advice) == (sign > 0)

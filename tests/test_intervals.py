@@ -48,3 +48,16 @@ def test_a_new_row_of_a_weighted_model_needs_a_weight():
     )
     with assert_raises(plr.RegressionError, "weight", 0):
         plr.intervals(model, 6, weight=0)
+
+
+@pytest.mark.parametrize(("level", "weight"), [(0.5, None), (0.8, 4), (0.99, 0.25)])
+def test_the_level_and_the_weight_set_the_widths(level, weight):
+    """The first four points have y = 2 + 0.7x, s² = 1.15, x̄ = 2.5 and Sxx = 5."""
+    critical_value = level * math.sqrt(2 / (1 - level**2))  # the closed form for t(2)
+    predictions = plr.intervals(plr.fit(X[:4], Y[:4]), [1, 6], level=level, weight=weight)
+    for x, result in zip([1, 6], predictions, strict=True):
+        value, h = 2 + 0.7 * x, 1 / 4 + (x - 2.5) ** 2 / 5
+        for interval, factor in (result.confidence, h), (result.prediction, h + 1 / (weight or 1)):
+            margin = critical_value * math.sqrt(1.15 * factor)
+            assert interval == build_approx((value - margin, value + margin))
+        assert result.level == level and contains_terms(str(result), f"{level:.0%}")

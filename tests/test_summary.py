@@ -121,3 +121,45 @@ def test_the_log_likelihood_is_defined_for_weights_beyond_the_range_of_a_float()
         for k in (Fraction(1), Fraction(10**200))
     ]
     assert tables[1].log_likelihood == pytest.approx(tables[0].log_likelihood - 5 * math.log(1e200))
+
+
+@pytest.mark.parametrize("level", [0.5, 0.8, 0.99])
+def test_the_level_sets_the_width_of_each_interval(level):
+    """The first four points have y = 2 + 0.7x, s² = 2.3/2 and Sxx = 5."""
+    critical_value = level * math.sqrt(2 / (1 - level**2))  # the closed form for t(2)
+    table = plr.summary(plr.fit(X[:4], Y[:4]), level=level)
+    variances = 1.15 * (1 / 4 + 2.5**2 / 5), 1.15 / 5
+    for term, estimate, variance in zip(table.terms, (2, 0.7), variances, strict=True):
+        margin = critical_value * math.sqrt(variance)
+        assert (term.low, term.high) == build_approx((estimate - margin, estimate + margin))
+    header, _, slope_row = map(str.split, str(table).splitlines()[:3])
+    assert header[-4:] == [f"{level:.0%}", "low", f"{level:.0%}", "high"]
+    assert slope_row == [
+        "x", "0.7", "0.479583", "1.46", "0.282", f"{0.7 - margin:.6g}", f"{0.7 + margin:.6g}"
+    ]  # fmt: skip
+
+
+def test_the_printed_summary_has_each_statistic_after_its_name():
+    text = " ".join(str(plr.summary(plr.fit(X, Y))).split())
+    assert "R² 0.7576, adjusted 0.6768. F = 9.375 on 1 and 3 degrees of freedom, p = 0.0549" in text
+    assert "Log-likelihood -5.97897, AIC 17.9579, BIC 16.7863" in text
+
+
+@pytest.mark.parametrize("formula", ["y ~ 0 + g", "y ~ 0 + u + v"])
+def test_without_an_intercept_the_robust_f_tests_every_coefficient(formula):
+    """The coefficients are the independent means 2 and 7, each with the HC0 variance Σe² / 3²."""
+    table = {"g": list("aaabbb"), "u": [1, 1, 1, 0, 0, 0], "v": [0, 0, 0, 1, 1, 1]}
+    table["y"] = [1, 2, 3, 4, 7, 10]
+    model = plr.fit(table, formula=formula)
+    result = plr.summary(model, covariance=plr.compute_covariance(model, table, kind="HC0"))
+    f = (2**2 / (2 / 9) + 7**2 / (18 / 9)) / 2
+    assert (result.f, result.f_p) == build_approx((f, (1 + f / 2) ** -2))  # the tail of F(2, 4)
+
+
+def test_with_known_errors_the_overall_test_prints_as_chi_squared():
+    """Each σ is 1, so χ² is the explained sum of squares: 2·(1 − 2)² + 2·(3 − 2)² = 4."""
+    model = plr.fit(list("aabbcc"), [0, 2, 1, 3, 2, 4])
+    table = plr.summary(model, covariance=plr.compute_covariance(model, kind="unscaled"))
+    assert (table.f, table.f_p) == build_approx((2, math.exp(-4 / 2)))  # the tail of χ²(2)
+    assert "χ² = 4 on 2 degrees of freedom, p = 0.135" in " ".join(str(table).split())
+    assert str(table).split()[:6] == ["term", "estimate", "std.", "error", "(unscaled)", "z"]

@@ -60,3 +60,38 @@ def test_a_singular_contrast_is_explained(contrasts):
 def test_invalid_arguments_raise(call, terms):
     with assert_raises(plr.RegressionError, *terms):
         call(plr.fit(X, Y))
+
+
+@pytest.mark.parametrize("level", [0.5, 0.8, 0.99])
+def test_the_level_sets_the_interval_and_the_value_sets_t(level):
+    """The first four points have the slope 0.7, with the variance s²/Sxx = 1.15/5."""
+    standard_error = 3 * math.sqrt(1.15 / 5)
+    margin = level * math.sqrt(2 / (1 - level**2)) * standard_error  # the closed form for t(2)
+    test = plr.run_wald_test(plr.fit(X[:4], Y[:4]), {"x": -3}, value=1.5, level=level)
+    t = (-2.1 - 1.5) / standard_error
+    assert (test.estimate, test.standard_error, test.low, test.high) == pytest.approx(
+        (-2.1, standard_error, -2.1 - margin, -2.1 + margin), rel=1e-12
+    )
+    assert (test.t, test.f, test.p) == pytest.approx(
+        (t, t * t, 1 + t / math.sqrt(2 + t * t)), rel=1e-12
+    )
+    text = " ".join(str(test).split())
+    assert "-3 * x = 1.5" in text and f"t = {t:.4g} on 2 degrees" in text
+    assert f"{level:.0%} confidence interval {test.low:.6g} to {test.high:.6g}" in text
+
+
+@pytest.mark.parametrize(
+    ("value", "deviations"), [(0, (1, 2)), (3, (-2, -1)), ([3, 0.5], (-2, 1.5))]
+)
+def test_each_contrast_of_a_joint_test_has_its_value(value, deviations):
+    """The means 1, 2 and 3 are independent. Each has the variance σ²/2, and s² is 2."""
+    model = plr.fit({"g": list("aabbcc"), "y": [0, 2, 1, 3, 2, 4]}, formula="y ~ 0 + g")
+    contrasts, sum_of_squares = [{"g[a]": 1}, {"g[b]": 1}], sum(d * d for d in deviations)
+    test, f = plr.run_wald_test(model, contrasts, value), sum_of_squares / 2
+    assert (test.f, test.p) == pytest.approx((f, (1 + 2 * f / 3) ** -1.5), rel=1e-12)
+    assert f"F = {f:.4g} on 2 and 3 degrees" in str(test)
+
+    covariance = plr.compute_covariance(model, kind="unscaled")
+    test = plr.run_wald_test(model, contrasts, value, covariance=covariance)
+    assert test.p == pytest.approx(math.exp(-sum_of_squares), rel=1e-12)
+    assert f"χ² = {2 * sum_of_squares:.4g} on 2 degrees" in str(test)
