@@ -33,7 +33,8 @@ def anova(model: Model, larger: Model | None = None) -> Anova:
     >>> x.sum_of_squares, residuals.sum_of_squares, x.f
     (10.0, 3.2, 9.375)
 
-    Raises RegressionError if two models are not nested, or were fitted to different rows.
+    Raises RegressionError if an argument is not a model, or if two models are not nested or were
+    fitted to different rows.
     """
     fitted = unwrap_model(model)
     if larger is None:
@@ -54,11 +55,14 @@ def anova(model: Model, larger: Model | None = None) -> Anova:
     ]
     rows.append(AnovaRow("residuals", df, to_statistic(rss), math.nan, math.nan))
     notes = describe_scale(fitted) + describe_perfect_fit(fitted)
-    notes += [] if df else [f"F and p are undefined because {NO_DEGREES_OF_FREEDOM}."]
+    if not df:
+        notes.append(f"F and p are undefined because {NO_DEGREES_OF_FREEDOM}.")
     return Anova(tuple(rows), tuple(notes))
 
 
 class AnovaRow(Record):
+    """One source of variation, and its F test. An undefined value is nan."""
+
     name: str
     df: int
     sum_of_squares: float
@@ -67,6 +71,8 @@ class AnovaRow(Record):
 
 
 class Anova(Result):
+    """An analysis of variance table. `notes` has the reason for each undefined value."""
+
     rows: tuple[AnovaRow, ...]  # the residuals last
     notes: tuple[str, ...]
 

@@ -29,7 +29,8 @@ def inverse_predict(
 ) -> InversePrediction:
     """Estimate the x of one sample from its response y, or from a list of replicate responses.
 
-    `level` is the confidence level. A weighted model requires the `weight` of one response.
+    `model` is the calibration line, and `level` is the confidence level. A weighted model requires
+    the `weight` of one response.
 
     >>> from purelinreg import fit
     >>> line = fit([0, 0.1, 0.2, 0.3, 0.4, 0.5], [0, 12.36, 24.83, 35.91, 48.79, 60.42])
@@ -37,8 +38,8 @@ def inverse_predict(
     >>> round(sample.value, 3), round(sample.standard_error, 4)
     (0.241, 0.0024)
 
-    Raises RegressionError unless the model is a straight line, NoUniqueAnswerError if its slope is
-    0, and DataError if y is invalid.
+    Raises RegressionError if the model is not a straight line or an option is invalid,
+    NoUniqueAnswerError if its slope is 0, and DataError if y is invalid.
     """
     fitted = unwrap_model(model)
     responses = _validate_calibration(fitted, y)
@@ -73,6 +74,8 @@ def inverse_predict(
 
 
 class InversePrediction(Result):
+    """The estimated x of one sample, and its uncertainty. An undefined value is nan."""
+
     value: float
     standard_error: float
     interval: Interval
@@ -85,7 +88,7 @@ class InversePrediction(Result):
         bounds = [x.format_value(Fraction(b)) for b in self.interval if not math.isnan(b)]
         return [
             f"{x.name} is {x.format_value(Fraction(self.value))}, with a standard error of {error}"
-            f"{' days' * x.is_date}. {format_percent(self.level)} confidence interval: "
+            f"{' days' if x.is_date else ''}. {format_percent(self.level)} confidence interval: "
             f"{' to '.join(bounds) or UNDEFINED}.",
             *self.notes,
         ]

@@ -26,7 +26,8 @@ from .lesson import Line
 def correlation(x: Any, y: Any = None) -> Any:
     """Return Pearson's r for x and y or, if x is a table, for each pair of its numeric columns.
 
-    r is nan if either column is constant. Raises DataError if a value or a length is invalid.
+    r is nan if either column is constant. Raises DataError if a value or a length is invalid, and
+    LimitError if the table has too many columns.
 
     >>> round(correlation([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), 4)
     0.8704
@@ -50,7 +51,8 @@ def correlation(x: Any, y: Any = None) -> Any:
 def line_from_summary(*, mean_x: Any, sd_x: Any, mean_y: Any, sd_y: Any, r: Any) -> Line:
     """Return the least-squares Line from the means, the standard deviations and the correlation.
 
-    A float counts as the decimal that was typed, so r=0.6 is exactly 3/5.
+    `mean_x` and `sd_x` describe x, and `mean_y` and `sd_y` describe y. A float counts as the
+    decimal that was typed, so r=0.6 is exactly 3/5.
 
     >>> print(line_from_summary(mean_x=3, sd_x=2, mean_y=5, sd_y=4, r=0.5))
     y = 1 * x + 2

@@ -46,8 +46,8 @@ def cross_validate(
 ) -> CrossValidation:
     """Return the scores on the `folds` folds that scikit-learn's KFold makes.
 
-    `shuffle` permutes the rows first, by the seed `random_state`; use it if they are sorted. The
-    other parameters and the exceptions are those of `fit`.
+    `shuffle` permutes the rows first, by the seed `random_state`; use it if they are sorted. x, y,
+    `intercept`, `degree`, `formula`, `weights` and the exceptions are as for `fit`.
 
     >>> result = cross_validate([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], folds=2)
     >>> [fold.n for fold in result.folds], round(result.mae, 4)

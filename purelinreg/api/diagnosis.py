@@ -49,13 +49,15 @@ def diagnose(model: Model, x: Any, y: Any = None, *, weights: Any = None) -> Dia
     >>> diagnose(fit(x, y), x, y).concerns
     ['Linearity']
 
-    Raises DataError if the rows are not the fitted ones.
+    Raises DataError if the rows are not the fitted ones, and RegressionError for an invalid model.
     """
     fitted = unwrap_model(model)
     return build_diagnosis(analyze_residuals(fitted, fitted.match_dataset(x, y, weights)))
 
 
 class Diagnosis(Result):
+    """A finding for each assumption, the tests behind them, and the influence of each row."""
+
     findings: tuple[Finding, ...]
     overview: str
     reset: AssumptionTest

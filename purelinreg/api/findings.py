@@ -44,6 +44,8 @@ type OptionFormatter = Callable[[str, str], str]  # (name, value) -> what the us
 
 
 class Verdict(StrEnum):
+    """The outcome of a check. The values are those of the public `Finding.verdict`."""
+
     CONCERN = "worth a look"
     NO_CONCERN = "no sign of trouble"
     SLIGHT = "detectable but slight"
@@ -52,6 +54,8 @@ class Verdict(StrEnum):
 
 
 class AssumptionTest(Record):
+    """The test of one assumption. If `why_undefined` is set, the numbers are nan."""
+
     statistic: float
     p: float
     size: float  # the effect size
@@ -65,6 +69,8 @@ def format_python_option(name: str, value: str) -> str:
 
 
 class Finding(Result):
+    """The verdict on one assumption, its evidence, and any advice."""
+
     assumption: str
     verdict: str
     healthy: str  # what would be observed if the assumption held

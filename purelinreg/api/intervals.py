@@ -59,6 +59,8 @@ def intervals(model: Model, x: Any, *, level: float = 0.95, weight: float | None
 
 
 class Prediction(Result):
+    """The prediction at one point, and its two intervals. An undefined bound is nan."""
+
     value: float
     confidence: Interval  # for the mean response
     prediction: Interval  # for one new observation
@@ -92,12 +94,17 @@ def get_error_variance(fitted: FittedModel, weight: float | None) -> Fraction | 
 def _flag_extrapolation(
     fitted: FittedModel, points: Points
 ) -> tuple[list[bool | None], list[tuple[str, ...]]]:
+    """Return whether each point is outside the fitted range (None if unknown), and its notes."""
     flags: list[bool | None] = [False] * points.n
     notes: list[tuple[str, ...]] = [()] * points.n
     for feature in fitted.features:
         for indices, is_certain, note in feature.find_extrapolations(points.features[feature.name]):
             for i in indices:
-                flags[i], notes[i] = flags[i] or is_certain or None, (*notes[i], note)
+                notes[i] += (note,)
+                if is_certain:
+                    flags[i] = True
+                elif flags[i] is False:
+                    flags[i] = None
     return flags, notes
 
 

@@ -27,7 +27,7 @@ from .solving import FittedModel
 
 
 def summary(model: Model, *, level: float = 0.95, covariance: Covariance | None = None) -> Summary:
-    """Return the standard errors, t tests and confidence intervals, as R's summary(lm(...)) does.
+    """Return the standard errors, t tests and confidence intervals of `model`, as R does.
 
     `level` is the confidence level, and `covariance` is from `compute_covariance`; the default is
     the classical one. Raises RegressionError if an argument is invalid.
@@ -80,6 +80,8 @@ class Estimate(Record):
 
 
 class Summary(Result):
+    """The coefficient table, and the statistics of the whole model. An undefined value is nan."""
+
     terms: tuple[Estimate, ...]  # the intercept first
     n: int
     residual_df: int

@@ -47,10 +47,10 @@ def run_wald_test(
 ) -> WaldTest:
     """Test the null hypothesis that a linear combination of the coefficients equals `value`.
 
-    A contrast maps term names to multipliers: {"a": 1, "b": -1} is the coefficient of a minus that
-    of b. A list of contrasts is tested jointly, and `value` may then be a list too. `alternative`
-    is "two-sided", "less" or "greater". `covariance` is from `compute_covariance`, and `level` is
-    the confidence level of the two-sided interval.
+    `contrasts` maps term names of `model` to multipliers: {"a": 1, "b": -1} is the coefficient of a
+    minus that of b. A list of them is tested jointly, and `value` may then be a list too.
+    `alternative` is "two-sided", "less" or "greater". `covariance` is as for `summary`, and `level`
+    is the confidence level of the two-sided interval.
 
     >>> from purelinreg import fit
     >>> model = fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
@@ -112,7 +112,7 @@ def run_wald_test(
 
 
 class WaldTest(Result):
-    """The first five fields are nan in a joint test."""
+    """The test of a linear hypothesis. The first five fields are nan in a joint test."""
 
     estimate: float
     standard_error: float

@@ -29,6 +29,8 @@ from .distributions import compute_f_p_value, to_statistic
 
 
 class ExtraSumOfSquares(NamedTuple):
+    """The reduction in the RSS from adding terms to a model."""
+
     value: Fraction
     df: int  # the number of terms that were added
 

@@ -29,6 +29,8 @@ RESET_PRECISION_BITS = 100  # of the fitted values, before cubing: nearly twice 
 
 
 class HypothesisTestResult(NamedTuple):
+    """The result of a test whose statistic is defined."""
+
     statistic: float
     p: float = math.nan  # the p-value, under the null hypothesis that the assumption holds
     effect_size: float = math.nan  # how large the violation is; 0.01 is small

@@ -20,9 +20,10 @@ from ..regression.gram import build_ones, compute_gram_matrix
 
 def compute_correlation(sxy: Fraction, sxx: Fraction, syy: Fraction) -> Fraction | None:
     """Return r, or None if either column is constant. r² is exact, so r is rounded only once."""
-    if not sxx * syy:
+    if sxx == 0 or syy == 0:
         return None
-    return compute_square_root(sxy**2 / (sxx * syy)) * (-1 if sxy < 0 else 1)
+    magnitude = compute_square_root(sxy**2 / (sxx * syy))
+    return -magnitude if sxy < 0 else magnitude
 
 
 def compute_correlation_matrix(columns: Sequence[RationalColumn]) -> list[list[Fraction | None]]:

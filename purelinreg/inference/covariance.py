@@ -124,7 +124,8 @@ class CovarianceMatrix:
 
     def _compute_unscaled_row(self, i: int) -> list[Fraction]:
         """Row i of A⁻¹ solves A·z = the unit vector i."""
-        return self.solution.XtX.solve([Fraction(i == j) for j in range(len(self.solution.b))])
+        unit_vector = [Fraction(1 if j == i else 0) for j in range(len(self.solution.b))]
+        return self.solution.XtX.solve(unit_vector)
 
 
 class SandwichMatrix(CovarianceMatrix):

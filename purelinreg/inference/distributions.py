@@ -149,8 +149,10 @@ def _compute_beta_factor(x: Decimal, complement: Decimal, a: Decimal, b: Decimal
 
 def _compute_regularized_upper_gamma(a: Decimal, x: Decimal) -> Decimal:
     """Return Q(a, x): the proportion of the integral of uᵃ⁻¹e⁻ᵘ that lies above x."""
-    if x == 0 or x.is_infinite():
-        return Decimal(x == 0)
+    if x == 0:
+        return Decimal(1)
+    if x.is_infinite():
+        return Decimal(0)
     factor = (a * x.ln() - x - _compute_log_gamma(a)).exp()
     if x > a + 1:
         partial_terms = ((j * (a - j), x + 2 * j + 1 - a) for j in count(1))

@@ -2,7 +2,7 @@
 
 leverage h             vᵀ(XᵀX)⁻¹v for the row's own terms v, from 0 to 1. It measures how far the
                        row's features lie from the others', and equals ∂ŷ/∂y for that row.
-standardized residual  r = e / (s·√(1 − h)). A row of high leverage pulls the fit towards itself,
+standardized residual  r = e / (s·√(1 − h)). A row of high leverage pulls the fit toward itself,
                        so its residual has the variance σ²·(1 − h). Every r has variance 1.
 studentized residual   t is the same, but with s from the *other* rows, which an outlier cannot
                        inflate. No new fit is needed: omitting a row lowers the RSS by e²/(1 − h).

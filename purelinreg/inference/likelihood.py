@@ -25,6 +25,8 @@ from ..regression.least_squares import Solution
 
 
 class InformationCriteria(NamedTuple):
+    """ℓ, AIC and BIC."""
+
     log_likelihood: float
     aic: float
     bic: float

@@ -90,7 +90,7 @@ def _compute_ratio(term: Term, cell: Term, values: LevelValues) -> Fraction | No
     ratio = Fraction(1)
     for variable in fixed:
         if variable.level is not None:  # an indicator is 1 at its own level, and 0 at the others
-            ratio *= variable.level == levels[variable.features[0]]
+            ratio *= 1 if variable.level == levels[variable.features[0]] else 0
             continue
         try:
             point = {name: [values[name, levels[name]]] for name in variable.features}
