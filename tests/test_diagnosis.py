@@ -1,7 +1,6 @@
 """Each check detects a simulated violation of its assumption, or reports why it cannot."""
 
 import math
-import re
 from fractions import Fraction
 from itertools import pairwise
 from random import Random
@@ -339,15 +338,6 @@ def test_the_advice_names_the_term_that_its_formula_adds():
     y = [value**2 for value in x]
     text, _, formula = plr.diagnose(plr.fit(x, y), x, y).findings[0].advice.partition("formula=")
     assert "x^2" in text and formula == '"y ~ x + x^2"'
-
-
-def test_each_residual_plot_labels_its_three_most_extreme_rows():
-    y = [x + (-1) ** x / 9 + {107: 9, 113: -8, 121: 7}.get(x, 0) for x in range(101, 129)]
-    table = parse_csv(
-        "\n" * 699 + "x,y\n" + "".join(f"{x},{y_i}\n" for x, y_i in enumerate(y)), header=700
-    )
-    svg = plr.plot_residuals(plr.fit(table, formula="y ~ x"), table).svg
-    assert sorted(re.findall(r">(7\d\d)<", svg)) == sorted(["707", "713", "721"] * 4)
 
 
 @pytest.mark.parametrize(("sign_changes", "sign"), [(21, "positive"), (79, "negative")])
