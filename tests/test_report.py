@@ -6,6 +6,7 @@ from datetime import date
 from html.parser import HTMLParser
 
 import pytest
+from figure_reader import read_panels
 from hypothesis import given, settings
 from support import (
     FORMULA_KINDS,
@@ -86,6 +87,49 @@ def test_the_report_is_self_contained_and_starts_with_the_contrasts():
     # The first plot, the MAE, the slope's standard error, the checks and the worked solution.
     markers = ["association", "<svg", "0.685315", "0.0726735", "Linearity", "Σxy"]
     assert sorted(markers, key=html.index) == markers
+
+
+def get_section(html, heading):
+    """Return the text from the heading that starts with `heading` to the next heading."""
+    return Page(html.partition(f"<h2>{heading}")[2].partition("<h2>")[0]).text
+
+
+def test_the_accuracy_is_that_of_the_test_rows_if_there_are_any():
+    model = plr.fit(X, Y)
+    held_out = get_section(plr.report(model, X, Y, test=([6, 7], [7, 9])).html, "How accurate")
+    assert contains_terms(held_out, "2 rows held out", "MAE 0.5", "RMSE 0.509902", "74%")
+    training = get_section(plr.report(model, X, Y).html, "How accurate")
+    assert contains_terms(training, "5 rows", "MAE 0.72", "RMSE 0.8", "76%")
+    assert "held out" not in training
+
+
+def test_every_interval_is_at_the_level():
+    html = plr.report(plr.fit(X, Y), X, Y, level=0.8, predict=6).html
+    t, s = 1.63774435, math.sqrt(3.2 / 3)  # t is the 90th percentile for 3 degrees of freedom
+    margin = t * s / math.sqrt(10)
+    assert_has_contrast(html, f"80% {1 - margin:.3g} {1 + margin:.3g}", "x")
+    assert contains_terms(get_section(html, "The model"), f"{1 - margin:.6g} {1 + margin:.6g}")
+    for h in 1.1, 2.1:  # at x = 6, for the mean and for a new row
+        interval = f"{7.4 - t * s * math.sqrt(h):.6g} to {7.4 + t * s * math.sqrt(h):.6g}"
+        assert contains_terms(get_section(html, "Predictions"), interval, "80%")
+    _, confidence_band = read_panels(html)[0].get_marks("band")
+    assert confidence_band.y[0] == 2.4 - t * s * math.sqrt(0.6)
+    assert "95%" not in Page(html.partition("<body>")[2]).text
+
+
+@pytest.mark.parametrize(("level", "verdict"), [(0.95, "are not shown to differ"), (0.8, "differ")])
+def test_the_level_decides_whether_groups_differ(level, verdict):
+    # The mean squares are 8 between the groups and 2 within them, and p = (1 + 2·4/3)^(−3/2).
+    html = render_report({"g": [*"aabbcc"], "y": [0, 2, 2, 4, 4, 6]}, "y ~ g", level=level)
+    assert contains_terms(get_contrast_text(html), f"groups of g {verdict}", "F = 4", "p = 0.142")
+
+
+def test_the_plots_of_the_report_are_those_of_the_plot_functions():
+    model, test = plr.fit(X, Y), ([6, 7], [7, 9])
+    figures = plr.plot_fit(model, X, Y, test, bands=True), plr.plot_residuals(model, X, Y)
+    panels = read_panels(plr.report(model, X, Y, test).html)
+    expected = [panel for figure in figures for panel in read_panels(figure)]
+    assert [panel.marks for panel in panels] == [panel.marks for panel in expected]
 
 
 # Contrasts of one unit of a feature, or of two of its levels: the estimate, then its interval.
