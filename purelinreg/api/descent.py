@@ -18,7 +18,7 @@ from ..regression.variance import compute_mean_square
 from ..render.document import Block, Verbatim
 from ..render.records import Result
 from ..render.text import format_count, format_number
-from .model import Model
+from .equation import format_equation
 from .solving import fit_model
 
 CONVERGENCE_TOLERANCE = 1e-6  # the distance to the exact coefficients, in standard deviations
@@ -73,15 +73,15 @@ def gradient_descent(
     verdict = _describe_outcome(losses, distance, rate, safe_rate)
     if has_defaults and distance >= CONVERGENCE_TOLERANCE:
         raise RegressionError(f"{verdict} With max_steps given, the result is where it stopped.")
-    final = Model(fitted._replace(solution=fitted.solution._replace(b=b)))
+    intercept, *slopes = (to_float(b_j, "a coefficient") for b_j in b)
     return Descent(
         converged=distance < CONVERGENCE_TOLERANCE,
-        intercept=final.intercept,
-        coefficients=final.coefficients,
+        intercept=intercept,
+        coefficients=dict(zip(fitted.term_names[1:], slopes, strict=True)),
         losses=tuple(losses),
         learning_rate=rate,
         distance=distance,
-        equation=final.equation,
+        equation=format_equation(fitted._replace(solution=fitted.solution._replace(b=b))),
         verdict=verdict,
     )
 

@@ -7,11 +7,14 @@ from typing import Any
 from ..coercion import get_column_keys, to_rational_column
 from ..errors import DataError, LimitError, RegressionError
 from ..exact import RationalColumn, to_float
+from ..inference.estimates import ColumnEstimates
 from ..inputs.dataset import Dataset, ModelInput
 from ..inputs.schema import Feature
+from ..inputs.validation import validate_level
 from ..limits import MAX_SCATTER_COLUMNS
 from ..reader.columns import DateColumn, NumericColumn
 from ..regression.expressions import Expression
+from ..regression.inversion import invert_interval
 from ..regression.terms import Term
 from ..render.chart import Chart, Figure, render_figure
 from ..render.marks import CIRCLES, DASHES, DIAMONDS, INNER_BAND, LINE, OUTER_BAND, Mark
@@ -21,7 +24,6 @@ from .correlation import select_numeric_columns
 from .descent import Descent
 from .equation import format_equation
 from .grid import Point, find_variables, sample_range, select_in_domain, to_columns
-from .intervals import intervals
 from .model import Model, unwrap_model
 from .scores import score_model
 from .solving import FittedModel, fit_model
@@ -55,7 +57,7 @@ def plot_fit(
     """
     fitted = unwrap_model(model)
     training_set, test_set = fitted.match_dataset(x, y), match_test_set(fitted, test)
-    return draw_fit(fitted, training_set, test_set, level if bands else None)
+    return draw_fit(fitted, training_set, test_set, validate_level(level) if bands else None)
 
 
 def plot_features(model: Model, x: Any, y: Any = None, test: Any = None) -> Figure:
@@ -231,14 +233,17 @@ def _build_band_marks(
     fitted: FittedModel, feature: Feature, grid: NumericColumn, level: float
 ) -> list[Mark]:
     """Each band is a polygon: along the lower bounds, and back along the upper bounds."""
-    used_only = fitted._replace(schema=fitted.schema._replace(features=(feature,)))
-    predictions = intervals(Model(used_only), {feature.name: grid}, level=level)
+    X = fitted.build_design_matrix({feature.name: grid}, len(grid))
+    estimates, target = ColumnEstimates(fitted.solution, X), fitted.formula.target
+    bands = [(INNER_BAND, "confidence interval", 0)]
+    if not fitted.sums.is_weighted:  # or the error variance of a new row is unknown
+        bands.insert(0, (OUTER_BAND, "prediction interval", 1))
     x = grid.take([*range(len(grid)), *reversed(range(len(grid)))])
     marks = []
-    for style, name, bounds in [
-        (OUTER_BAND, "prediction interval", [each.prediction for each in predictions]),
-        (INNER_BAND, "confidence interval", [each.confidence for each in predictions]),
-    ]:
+    for style, name, error_variance in bands:
+        bounds = estimates.compute_intervals(level, error_variance)
+        if not target.is_feature:
+            bounds = [invert_interval(target, *interval) for interval in bounds]
         lows, highs = zip(*bounds, strict=True)
         if all(map(math.isfinite, y := [*lows, *reversed(highs)])):
             marks.append(Mark(style, x, to_coordinates(y), f"{format_percent(level)} {name}"))
