@@ -90,7 +90,8 @@ def describe_caveats(fitted: FittedModel, unused_columns: Sequence[str]) -> list
         f"Not in the model: {format_list(unused_columns, MAX_COLUMNS_LISTED)}. An omitted column "
         "could explain more of the target, and could change these differences."
     )
-    return [omission] * bool(unused_columns) + [" ".join(sentences)]
+    caveats = " ".join(sentences)
+    return [omission, caveats] if unused_columns else [caveats]
 
 
 def describe_accuracy(fitted: FittedModel, scores: Scores, is_test_set: bool) -> str:

@@ -89,6 +89,8 @@ def report(
 
 
 class Report(Record):
+    """The result of `report`. A notebook displays it, and `html` is the source of the page."""
+
     title: str
     html: str
 

@@ -54,7 +54,7 @@ def explain(
 
 
 class Working(Result):
-    """A worked solution."""
+    """The result of `explain`: a worked solution, as `text`, `markdown` or `latex`."""
 
     _blocks: tuple[Block, ...]
 

@@ -183,9 +183,9 @@ def _render_histogram(pixels: Sequence[float], cell_size: int) -> str:
 def _render_axis(
     axis: Axis, name_lines: Sequence[str], cell_size: int, tick_margin: float, is_vertical: bool
 ) -> str:
-    """Return the ticks and the name of `axis`, to the left of the line from (0, 0) downwards.
+    """Return the ticks and the name of `axis`, to the left of the line from (0, 0) downward.
 
-    The caller rotates a horizontal axis into position. Its tick labels then read upwards, and so
+    The caller rotates a horizontal axis into position. Its tick labels then read upward, and so
     need no more of the cell's width than those of a vertical axis need of its height.
     """
     start, end = (cell_size, 0) if is_vertical else (0, cell_size)
