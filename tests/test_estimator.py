@@ -51,6 +51,29 @@ def test_several_targets_are_fitted_one_by_one():
     assert [model.slope for model in regressor.model_] == [1, 2]
 
 
+def test_weights_apply_to_every_target_and_to_the_score():
+    """With weights 2, 0, 1 the points are (1, 2), (1, 2) and (3, 5)."""
+    x, y = [1, 2, 3], [[2, 1], [9, 9], [5, 0]]
+    regressor = plr.LinearRegression().fit(x, y, sample_weight=[2, 0, 1])
+    assert (regressor.coef_, regressor.intercept_) == ([[1.5], [-0.5]], [0.5, 1.5])
+    # The residuals are 0, 5.5 and 0, 8.5. The weighted sums of squares are 147/4 and 48.
+    expected = (1 - 3 * 5.5**2 / (147 / 4) + 1 - 3 * 8.5**2 / 48) / 2
+    assert regressor.score(x, y, sample_weight=[1, 3, 0]) == pytest.approx(expected)
+
+
+def test_weights_apply_to_the_minimum_norm_solution():
+    regressor = plr.LinearRegression().fit([[1, 2], [2, 4], [3, 6]], [2, 9, 5], [2, 0, 1])
+    assert (regressor.coef_, regressor.intercept_) == ([0.3, 0.6], 0.5)
+
+
+def test_without_an_intercept_the_line_passes_through_the_origin():
+    x, y = [1, 2, 3, 4], [10, 11, 10, 12]
+    regressor = plr.LinearRegression().set_params(fit_intercept=False).fit(x, y)
+    assert regressor.get_params() == {"fit_intercept": False}
+    assert (regressor.coef_, regressor.intercept_, regressor.predict([3])) == ([11 / 3], 0, [11])
+    assert regressor.score(x, y) == -707 / 33
+
+
 def test_a_scalar_weight_is_the_same_for_every_row():
     regressor = plr.LinearRegression().fit(X, Y, sample_weight=2.5)
     assert (regressor.coef_, regressor.score(X, Y, sample_weight=3)) == ([1], 25 / 33)

@@ -44,6 +44,11 @@ TERMS = {
     "Y ~ A": "a",
     "y ~ a * a - a^2": "a",
     "y ~ 1": "",
+    "y ~ a + b - -b": "a b",
+    "y ~ a + b + k - (b + k - k)": "a k",
+    "y ~ (a + b + k)^3 - a:b": "a b k a:k b:k a:b:k",
+    "y ~ (g + h) / a - g:h:a": "g[v] g[w] h[q]",
+    "y ~ poly(a, degree = 4) + b**-2": "a a^2 a^3 a^4 1/b^2",
 }
 
 
@@ -56,6 +61,22 @@ def test_the_terms_are_those_of_r_and_the_models_own_formula_repeats_them(formul
     assert model.residuals(DATA) == pytest.approx(
         [y - p for y, p in zip(DATA["y"], model.predict(DATA), strict=True)]
     )
+
+
+@pytest.mark.parametrize(
+    ("right_side", "has_intercept"),
+    [("a - 1", False), ("a + -1", False), ("0 + a - -1", True), ("a - 0", True),
+     ("a - (b + 1)", False), ("0 + a - (b - 1)", True), ("a - 1 + 1", True)],
+)  # fmt: skip
+def test_two_minus_signs_cancel_for_the_intercept(right_side, has_intercept):
+    expected = plr.fit({"a": DATA["a"]}, DATA["y"], intercept=has_intercept)
+    assert plr.fit(DATA, formula=f"y ~ {right_side}") == expected
+
+
+def test_a_baseline_may_be_a_negative_number():
+    table = {"k": [-2, -2, -1, -1, 1, 1], "y": [1, 3, 6, 8, 10, 14]}
+    model = plr.fit(table, formula="y ~ factor(k, -1)")
+    assert (model.intercept, model.coefficients) == (7, {"k[-2]": -5, "k[1]": 5})
 
 
 def test_a_formula_of_powers_is_a_degree():
