@@ -98,11 +98,13 @@ class LinearRegression:
 
     @property
     def coef_(self) -> Any:
+        """The coefficient of each feature or, for a two-dimensional y, a row for each target."""
         rows = [[to_float(b, "a coefficient") for b in fit.b] for fit in self._get_fits()]
         return self._convert_output(rows if self._is_target_2d else rows[0])
 
     @property
     def intercept_(self) -> Any:
+        """The intercept or, for a two-dimensional y, one for each target."""
         values = [to_float(fit.intercept, "the intercept") for fit in self._get_fits()]
         intercepts = self._convert_output(values)
         return intercepts if self._is_target_2d else intercepts[0]
@@ -115,10 +117,12 @@ class LinearRegression:
 
     @property
     def n_features_in_(self) -> int:
+        """The number of columns of X."""
         return len(self._get_fits()[0].schema.features)
 
     @property
     def feature_names_in_(self) -> Any:
+        """The column names of X. Raises AttributeError if it had none."""
         schema = self._get_fits()[0].schema
         if not schema.features[0].is_named:
             raise AttributeError("X had no column names, so there are no feature_names_in_.")
@@ -136,9 +140,11 @@ class LinearRegression:
     # The protocol that clone, pipelines and cross_val_score use.
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters of the constructor, by name. `deep` has no effect."""
         return {"fit_intercept": self.fit_intercept}
 
     def set_params(self, **params: Any) -> LinearRegression:
+        """Set `params`, and return self. Raises RegressionError for an unknown name."""
         if unknown := params.keys() - self.get_params().keys():
             raise RegressionError(f"There is no parameter {min(unknown)}, only fit_intercept.")
         vars(self).update(params)

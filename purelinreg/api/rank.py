@@ -22,6 +22,8 @@ BATCH_TERM_COUNT = 8  # how many terms to try adding at once, after one has prov
 
 
 class MinimumNormFit(NamedTuple):
+    """The minimum-norm solution for one target, and what is needed to apply it to new rows."""
+
     schema: Schema
     levels: Levels
     terms: list[Term]  # without the constant
@@ -32,6 +34,7 @@ class MinimumNormFit(NamedTuple):
 
 
 def fit_minimum_norm(model_input: ModelInput, intercept: bool) -> MinimumNormFit:
+    """Return the least-squares solution whose coefficients have the least norm."""
     sums = build_sums(model_input)
     formula, schema, products = unpack_sums(sums)
     formula, levels = formula._replace(has_intercept=intercept), find_levels(sums)
@@ -59,7 +62,8 @@ def _select_independent_terms(sums: Sums, terms: list[Term], intercept: bool) ->
     """Return the terms that do not depend, even to within rounding, on those before them."""
     _, schema, products = unpack_sums(sums)
     precisions = {feature.name: feature.precision for feature in schema.features}
-    selected, remaining = [CONSTANT] * intercept, sorted(terms, key=lambda term: not term.levels)
+    selected = [CONSTANT] if intercept else []
+    remaining = sorted(terms, key=lambda term: not term.levels)
     while remaining and len(selected) < products.n:
         batch = remaining[: min(BATCH_TERM_COUNT, products.n - len(selected))]
         candidates = selected + batch

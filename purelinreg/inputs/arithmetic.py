@@ -28,6 +28,8 @@ SYNTAX_HINT = (
 
 
 class ArithmeticParser(TokenStream):
+    """The rules for arithmetic on `columns`. Each returns the tree of its part of the text."""
+
     def __init__(self, text: str, columns: Sequence[str]):
         super().__init__(text)
         self.columns = columns
@@ -37,12 +39,14 @@ class ArithmeticParser(TokenStream):
         self.operator_count = 0  # in the current variable
 
     def parse_expression(self) -> Expression:
+        """Parse  a + b - c."""
         left = self.parse_arithmetic_product()
         while operator := self.consume_token("+", "-"):
             left = self.build_node(operator, left, self.parse_arithmetic_product())
         return left
 
     def parse_arithmetic_product(self) -> Expression:
+        """Parse  a * b / c."""
         left = self.parse_signed()
         while operator := self.consume_token("*", "/"):
             start, right = self.token, self.parse_signed()
@@ -54,6 +58,7 @@ class ArithmeticParser(TokenStream):
         return left
 
     def parse_signed(self) -> Expression:
+        """Parse  -a."""
         if not (sign := self.consume_token("+", "-")):
             return self.parse_power()
         self.increase_depth()
@@ -62,6 +67,7 @@ class ArithmeticParser(TokenStream):
         return self.build_node("negate", operand) if sign == "-" else operand
 
     def parse_power(self) -> Expression:
+        """Parse  a^b. Only an integer exponent keeps the power exact."""
         start, base = self.token, self.parse_primary()
         if not self.consume_token("^", "**"):
             return base
@@ -76,6 +82,7 @@ class ArithmeticParser(TokenStream):
         return self.build_node("pow", base, exponent)
 
     def parse_primary(self) -> Expression:
+        """Parse one operand: a number, a call, a feature or an expression in parentheses."""
         start = self.token
         if start.kind == "number":
             return Expression("constant", (self.parse_number(),))
@@ -89,6 +96,7 @@ class ArithmeticParser(TokenStream):
         return expression
 
     def parse_call(self) -> Expression:
+        """Parse a function, I() or factor(), with its argument."""
         name = self.token.text.removeprefix("np.")
         if name not in (*FUNCTIONS, "I", *FACTOR_FUNCTIONS):
             names = [*FUNCTIONS, "I", *FACTOR_FUNCTIONS, "poly"]
@@ -105,6 +113,7 @@ class ArithmeticParser(TokenStream):
         return self.build_node(name, argument) if name in FUNCTIONS else argument
 
     def parse_number(self) -> Fraction:
+        """Parse a decimal number exactly."""
         text = self.token.text
         _, _, exponent = text.lower().partition("e")
         if len(text) > MAX_CELL_LENGTH or abs(int(exponent or 0)) > MAX_EXPONENT:
@@ -116,6 +125,7 @@ class ArithmeticParser(TokenStream):
         return Fraction(Decimal(text))
 
     def parse_factor(self) -> Expression:
+        """Parse the arguments of factor(), and record them in `factors`."""
         name, baseline = self.parse_column_name(), None
         if self.consume_token(","):
             sign = self.consume_token("-")
@@ -129,24 +139,27 @@ class ArithmeticParser(TokenStream):
         return Expression.from_feature(name)
 
     def parse_feature(self) -> Expression:
+        """Parse the name of a feature outside factor()."""
         start, name = self.token, self.parse_column_name()
         self.uses_without_factor.setdefault(name, start)
         return Expression.from_feature(name)
 
     def parse_column_name(self) -> str:
+        """Parse a name, and return it as it is spelled in `columns`."""
         if self.token.kind not in ("name", "quoted"):
             self.raise_error(f"expected the name of a column. {SYNTAX_HINT}")
         try:
             name = self.columns[find_name(self.token.value, self.columns)]
         except DataError as error:
-            needs_quotes = not all(map(str.isidentifier, self.columns))
-            hint = " A name with spaces or operators goes between backticks." * needs_quotes
-            message = f"{str(error)[0].lower()}{str(error)[1:]}{hint}".rstrip(".")
-            self.raise_error(message, error_type=DataError)
+            message = f"{str(error)[0].lower()}{str(error)[1:]}"
+            if not all(map(str.isidentifier, self.columns)):
+                message += " A name with spaces or operators goes between backticks."
+            self.raise_error(message.rstrip("."), error_type=DataError)
         self.index += 1
         return name
 
     def build_power(self, base: Expression, exponent: int, start: Token) -> Expression:
+        """Return base^exponent. An error is reported at the token `start`."""
         if base.base.is_feature and base.features[0] in self.factors:
             self.raise_error("a category has no powers", start)
         power = base.raise_to_power(exponent)
@@ -155,6 +168,7 @@ class ArithmeticParser(TokenStream):
         return self.build_node(power.operator, *power.operands)
 
     def build_node(self, operator: str, *operands: object) -> Expression:
+        """Return a node of the tree, or raise LimitError if the tree has too many."""
         self.operator_count += 1
         if self.operator_count > MAX_OPERATORS:
             message = f"an expression exceeds the limit of {MAX_OPERATORS} operators"

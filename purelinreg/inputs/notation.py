@@ -25,6 +25,7 @@ def format_expression(expression: Expression, format_feature: Callable[[str], st
 
 
 def format_term(term: Term) -> str:
+    """Return the name of a term, such as age:smoker[yes]."""
     return ":".join(map(format_expression, term)) or "intercept"
 
 
@@ -58,10 +59,12 @@ def parenthesize_name(name: str) -> str:
 
 
 def _quote_text(text: str, quote: str) -> str:
+    """Return `text` between two `quote` characters, escaped as `Token.value` expects."""
     return quote + text.replace("\\", "\\\\").replace(quote, "\\" + quote) + quote
 
 
 def _format_arithmetic(expression: Expression, format_feature: Callable[[str], str]) -> str:
+    """Return `expression` as it is written inside I(), with the parentheses that it needs."""
     precedence = _get_precedence(expression)
 
     def format_operand(operand: Expression, min_precedence: int) -> str:
@@ -78,10 +81,10 @@ def _format_arithmetic(expression: Expression, format_feature: Callable[[str], s
         case "negate", (operand,):
             return "-" + format_operand(operand, precedence)
         case "^", (base, exponent):
-            power = format_operand(base, MAX_PRECEDENCE) + f"^{abs(exponent)}" * (abs(exponent) > 1)
-            if exponent > 0 or base.operator not in (*PRECEDENCE, "constant"):
-                return f"1/{power}" if exponent < 0 else power
-            return f"{format_operand(base, MAX_PRECEDENCE)}^{exponent}"
+            text = format_operand(base, MAX_PRECEDENCE)
+            if exponent > 0 or base.operator in (*PRECEDENCE, "constant"):
+                return f"{text}^{exponent}"
+            return f"1/{text}" if exponent == -1 else f"1/{text}^{-exponent}"
         case "pow", (base, exponent):
             return "^".join(format_operand(each, MAX_PRECEDENCE) for each in (base, exponent))
         case operator, (left, right):
@@ -94,5 +97,6 @@ def _format_arithmetic(expression: Expression, format_feature: Callable[[str], s
 
 
 def _get_precedence(expression: Expression) -> int:
+    """Return how tightly `expression` binds. A negative power is written as a quotient."""
     operator = "/" if expression.exponent < 0 else expression.operator
     return PRECEDENCE.get(operator, MAX_PRECEDENCE)

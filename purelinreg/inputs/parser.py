@@ -50,6 +50,8 @@ def parse_formula(
 
 
 class _Parser(ArithmeticParser):
+    """The rules for terms. Each returns the effects that its part of the text denotes."""
+
     def __init__(self, text: str, columns: Sequence[str], is_categorical: Callable[[str], bool]):
         super().__init__(text, columns)
         self.is_categorical = is_categorical
@@ -59,6 +61,7 @@ class _Parser(ArithmeticParser):
         self.variables: list[Expression] = []  # in the order of their first occurrence
 
     def parse_formula(self, y_name: str | None) -> Formula:
+        """Parse the whole text, and put the effects in R's order."""
         if not any(token.text == "~" for token in self.tokens):
             self.raise_error('there is no "~". Write the target, ~ and the terms: y ~ a + b')
         target = self.parse_target(y_name)
@@ -81,6 +84,7 @@ class _Parser(ArithmeticParser):
         return Formula(target, tuple(ordered), self.has_intercept, factors, numeric)
 
     def parse_target(self, y_name: str | None) -> Expression:
+        """Parse the left side of the "~". If it is empty, the target is the argument y."""
         if self.token.text == "~" and y_name is not None:
             return Expression.from_feature(y_name or "y")
         columns, start = self.columns, self.token
@@ -103,6 +107,7 @@ class _Parser(ArithmeticParser):
         return target
 
     def parse_sum(self) -> list[Term]:
+        """Parse  a + b - c. A 0 or a 1 sets `has_intercept`."""
         effects: list[Term] = []
         sign, was_removing = self.parse_signs() or "+", self.is_removing
         while sign:
@@ -121,9 +126,12 @@ class _Parser(ArithmeticParser):
     def parse_signs(self) -> str:
         """Return the sign that a run of signs amounts to, as in a + -1, or "" if there is none."""
         signs = "".join(iter(lambda: self.consume_token("+", "-"), ""))
-        return signs and ("-" if signs.count("-") % 2 else "+")
+        if not signs:
+            return ""
+        return "-" if signs.count("-") % 2 else "+"
 
     def parse_cross(self) -> list[Term]:
+        """Parse  a * b  and  g / x."""
         effects = self.parse_product()
         while self.token.text in ("*", "/"):
             if self.consume_token("*"):
@@ -148,17 +156,20 @@ class _Parser(ArithmeticParser):
         return group
 
     def parse_product(self) -> list[Term]:
+        """Parse  a:b."""
         effects = self.parse_atom()
         while self.consume_token(":"):
             effects = self.multiply_effects(effects, self.parse_atom())
         return effects
 
     def multiply_effects(self, left: list[Term], right: list[Term]) -> list[Term]:
+        """Return the interaction of each effect in `left` with each in `right`."""
         if {CONSTANT, NO_INTERCEPT} & {*left, *right}:
             self.raise_error("0 and 1 can only be added or removed", self.tokens[self.index - 1])
         return _remove_duplicates(Term(*a | b) for a in left for b in right)
 
     def parse_atom(self) -> list[Term]:
+        """Parse one operand: 0, 1, a group, a polynomial or a variable."""
         start, self.operator_count = self.token, 0
         if start.text in ("0", "1") and self.next_token.text != "/":
             return [CONSTANT if self.consume_token("0", "1") == "1" else NO_INTERCEPT]
@@ -174,6 +185,7 @@ class _Parser(ArithmeticParser):
         return list(map(Term, variables))
 
     def parse_group(self) -> list[Term]:
+        """Parse  .  or  (a + b), and any order of interactions after it."""
         start = self.token
         if self.consume_token("."):
             others = [Expression.from_feature(n) for n in self.columns if n != self.target_name]
@@ -212,6 +224,7 @@ class _Parser(ArithmeticParser):
         return [self.build_power(base, k, start) for k in range(1, degree + 1)]
 
     def parse_variable(self) -> Expression:
+        """Parse a feature or a call, and any reciprocal or power of it."""
         start, sign = self.token, 1
         if start.text == "1" and self.next_token.text == "/":
             self.index, sign = self.index + 2, -1
@@ -223,6 +236,7 @@ class _Parser(ArithmeticParser):
         return base if sign * exponent == 1 else self.build_power(base, sign * exponent, start)
 
     def parse_positive_integer(self) -> int:
+        """Parse an exponent, a degree or an order of interactions."""
         if not re.fullmatch(r"[1-9][0-9]{0,8}", self.token.text):
             self.raise_error("expected an integer other than 0. For a root, use sqrt() or I(x^0.5)")
         return int(self.consume_token(self.token.text))

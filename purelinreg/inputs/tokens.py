@@ -14,17 +14,22 @@ TOKEN_PATTERN = r"""(?x)
 
 
 class Token(NamedTuple):
+    """A part of the text. `kind` is a group of TOKEN_PATTERN, and `start` is its offset."""
+
     kind: str
     text: str
     start: int
 
     @property
     def value(self) -> str:
+        """The text without its quotes and escapes."""
         is_quoted = self.kind in ("quoted", "string")
         return re.sub(r"\\(.)", r"\1", self.text[1:-1]) if is_quoted else self.text
 
 
 class TokenStream:
+    """The tokens of `text`, and a parser's position in them."""
+
     def __init__(self, text: str):
         matches = re.finditer(TOKEN_PATTERN, text)
         self.tokens = [Token(match.lastgroup or "", match[0], match.start()) for match in matches]
@@ -33,29 +38,35 @@ class TokenStream:
 
     @property
     def token(self) -> Token:
+        """The first token that has not been consumed."""
         return self.tokens[self.index]
 
     @property
     def next_token(self) -> Token:
+        """The token after `token`."""
         return self.tokens[self.index + 1]
 
     def consume_token(self, *texts: str) -> str:
         """Advance past the token and return its text, if it is among `texts`. Else return ""."""
-        text = self.token.text if self.token.text in texts else ""
-        self.index += bool(text)
+        if (text := self.token.text) not in texts:
+            return ""
+        self.index += 1
         return text
 
     def open_parenthesis(self) -> None:
+        """Advance past a "("."""
         self.index += 1
         self.increase_depth()
 
     def increase_depth(self) -> None:
+        """Count one more level of recursion, or raise LimitError."""
         self.depth += 1
         if self.depth > MAX_NESTING_DEPTH:
             message = f"the nesting depth exceeds the limit of {MAX_NESTING_DEPTH}"
             self.raise_error(message, error_type=LimitError)
 
     def close_parenthesis(self, message: str = "") -> None:
+        """Advance past a ")". Raise `message` if another token is there."""
         if not self.consume_token(")"):
             self.raise_error(message if message and self.token.text else 'a ")" is missing')
         self.depth -= 1
@@ -66,6 +77,7 @@ class TokenStream:
         token: Token | None = None,
         error_type: type[RegressionError] = RegressionError,
     ) -> NoReturn:
+        """Raise `error_type` with `message`, marking `token` or else the current one."""
         start = (token or self.token).start
         excerpt = f"{self.text[max(0, start - 60) : start]}>>>{self.text[start : start + 40]}"
         raise error_type(f'In the formula, at character {start + 1} ("{excerpt}"): {message}.')

@@ -48,6 +48,7 @@ class CollinearityError(ArithmeticError):
 
     @property
     def variables(self) -> list[Expression]:
+        """The sources of `terms`, each once."""
         return list(dict.fromkeys(_get_source(v) for term in self.terms for v in term))
 
 
@@ -104,6 +105,7 @@ def _is_constant(
 
 
 def _get_null_vector(terms: Sequence[Term], XtX: Factorization, j: int) -> NullVector:
+    """Return the combination of `terms` that gives the auxiliary residuals of term j."""
     return {terms[i]: a for i, a in XtX.compute_residual_combination(j).items() if a}
 
 
@@ -117,7 +119,8 @@ def _get_source(variable: Expression) -> Expression:
 def _propagate_precision(source: Expression, precisions: Mapping[str, Precision]) -> Precision:
     """Return the precision of `source`, from its features' and from its own rounding."""
     inputs = [precisions[name] for name in source.features]
-    errors = [FLOAT_ROUNDING_ERROR * source.is_rounded, *(p.relative_error for p in inputs)]
+    own_error = FLOAT_ROUNDING_ERROR if source.is_rounded else 0.0
+    errors = [own_error, *(p.relative_error for p in inputs)]
     # A difference, or log(x) where x is near 1, is near 0 but keeps the absolute error of x.
     can_cancel = any(node.operator in ("+", "-", *LOGARITHMS) for node in source.iterate_nodes())
     return Precision(max(errors), can_cancel or any(p.spans_zero for p in inputs))

@@ -66,16 +66,20 @@ class Expression(NamedTuple):
 
     @staticmethod
     def from_feature(name: str) -> Expression:
+        """Return the feature `name`, untransformed."""
         return Expression("feature", (name,))
 
     @staticmethod
     def from_level(name: str, level: str) -> Expression:
+        """Return the indicator of `level` of the categorical feature `name`."""
         return Expression("indicator", (name, level))
 
     def apply_function(self, function: str) -> Expression:
+        """Return `function`, a key of FUNCTIONS, of this expression."""
         return Expression(function, (self,))
 
     def raise_to_power(self, exponent: int) -> Expression:
+        """Return this expression to an integer power. (x²)³ is simplified to x⁶."""
         exponent *= self.exponent
         return self.base if exponent == 1 else Expression("^", (self.base, exponent))
 
@@ -83,22 +87,27 @@ class Expression(NamedTuple):
 
     @property
     def base(self) -> Expression:
+        """x for x³. An expression that is not an integer power is its own base."""
         return self.operands[0] if self.operator == "^" else self
 
     @property
     def exponent(self) -> int:
+        """3 for x³, and 1 for an expression that is not an integer power."""
         return self.operands[1] if self.operator == "^" else 1
 
     @property
     def level(self) -> str | None:
+        """The level of an indicator, or None for any other expression."""
         return self.operands[1] if self.operator == "indicator" else None
 
     @property
     def is_feature(self) -> bool:
+        """Whether the expression is an untransformed feature."""
         return self.operator == "feature"
 
     @property
     def is_rounded(self) -> bool:
+        """Whether any step of the evaluation is rounded to a float."""
         return any(n.operator in ROUNDING_OPERATORS or n.exponent < 0 for n in self.iterate_nodes())
 
     @property
@@ -110,9 +119,11 @@ class Expression(NamedTuple):
 
     @property
     def children(self) -> list[Expression]:
+        """The operands that are expressions."""
         return [operand for operand in self.operands if isinstance(operand, Expression)]
 
     def iterate_nodes(self) -> Iterator[Expression]:
+        """Yield this node, and then all its descendants."""
         yield self
         for child in self.children:
             yield from child.iterate_nodes()

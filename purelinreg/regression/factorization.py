@@ -58,6 +58,7 @@ class Factorization:
 
     @property
     def is_invertible(self) -> bool:
+        """Whether every pivot is positive, so that A·b = v has exactly one solution."""
         return self._determinant > 0
 
     def get_pivots(self) -> dict[int, Fraction]:
@@ -87,6 +88,7 @@ class Factorization:
         ]
 
     def compute_determinant(self) -> Fraction:
+        """Return the determinant of A, which is the product of the pivots."""
         gram = self._gram
         scale = math.prod(gram.scales) ** 2 * gram.weight_scale ** len(gram)
         return Fraction(self._determinant, scale)
@@ -197,6 +199,7 @@ class _BareissElimination:
                 break
 
     def _rescale_row(self, i: int) -> list[int]:
+        """Apply to row i the steps that were deferred, and return it."""
         current, stored = self.minors[-1], self._row_scales[i]
         if current != stored:
             self.rows[i] = [a and a * current // stored for a in self.rows[i]]
@@ -229,6 +232,7 @@ class _BareissElimination:
 
     @cached_property
     def inverse_rows(self) -> IntegerMatrix:
+        """rₖ for every k."""
         return [self.compute_inverse_row(k) for k in range(len(self.rows))]
 
     def accumulate_forms(self, z: Iterable[int], start: int = 0) -> list[int]:

@@ -78,6 +78,7 @@ def compute_quadratic_forms(triangle: IntegerMatrix, columns: Sequence[Sequence[
 
 
 def build_ones(n: int) -> RationalColumn:
+    """Return the column of the constant term, for `n` rows."""
     return RationalColumn(bytes([1]) * n)  # bytes are a compact sequence of small integers
 
 
@@ -98,6 +99,7 @@ class GramMatrix:
         return Fraction(self.numerators[i][j], self.scales[i] * self.scales[j] * self.weight_scale)
 
     def get_row(self, i: int) -> list[Fraction]:
+        """Return the entries of row i."""
         return [self[i, j] for j in range(len(self))]
 
     def get_components(self) -> tuple[IntegerMatrix, list[int], int]:
@@ -132,6 +134,7 @@ class GramMatrix:
         return not any(map(any, (self + -other).numerators))
 
     def _rescale_numerators(self, scales: list[int], weight_scale: int) -> IntegerMatrix:
+        """Return the numerators over these scales, which are multiples of the matrix's own."""
         factors = list(map(operator.floordiv, scales, self.scales))
         weight_factor = weight_scale // self.weight_scale
         return [
@@ -141,6 +144,8 @@ class GramMatrix:
 
 
 class _SparseColumn(NamedTuple):
+    """A column without its zeros."""
+
     select_rows: RowSelector  # takes the nonzero rows of any column
     values: Sequence[int]
 
@@ -175,9 +180,11 @@ def _combine_integers(
 
 
 def _add_at_rows(sums: list[int], select_rows: RowSelector, values: Iterable[int]) -> None:
+    """Add `values` to the selected rows of `sums`, in place."""
     for i, value in zip(select_rows(range(len(sums))), values, strict=True):
         sums[i] += value
 
 
 def _is_all_ones(column: Sequence[int]) -> bool:
+    """Return whether `column` is from `build_ones`, so that multiplying by it can be skipped."""
     return isinstance(column, bytes) and column.count(1) == len(column)

@@ -71,6 +71,7 @@ def _compute_root(value: float, exponent: float) -> float:
 
 
 def _call_inverse(inverse: Function, value: float) -> float:
+    """Return inverse(value): inf if it overflows, and nan if it is undefined."""
     try:
         return inverse(value)
     except OverflowError:

@@ -68,6 +68,7 @@ class Solution(NamedTuple):
 
     @property
     def has_intercept(self) -> bool:
+        """Whether the constant is among the terms."""
         return self.terms[0] == CONSTANT
 
     @property
@@ -78,7 +79,7 @@ class Solution(NamedTuple):
     @property
     def model_df(self) -> int:
         """The number of coefficients other than the intercept."""
-        return len(self.terms) - self.has_intercept
+        return len(self.terms) - 1 if self.has_intercept else len(self.terms)
 
     @property
     def tss(self) -> Fraction:
@@ -87,6 +88,7 @@ class Solution(NamedTuple):
 
     @property
     def r_squared(self) -> Fraction | None:
+        """1 − RSS / TSS, or None if TSS is 0."""
         return compute_r_squared(self.rss, self.tss)
 
     @property

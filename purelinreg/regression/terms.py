@@ -47,6 +47,7 @@ class Term(frozenset[Expression]):
 
     @property
     def features(self) -> list[str]:
+        """The names of the features, once for each occurrence."""
         return [name for variable in self for name in variable.features]
 
     @property
@@ -76,6 +77,7 @@ class Formula(NamedTuple):
 
     @property
     def features(self) -> list[str]:
+        """The names of the features in the effects, each once."""
         return list(dict.fromkeys(name for effect in self.effects for name in effect.features))
 
 
