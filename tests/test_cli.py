@@ -12,7 +12,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import FIVE_CSV, ROOT, X, Y, contains_terms, run_python
+from support import (
+    FIVE_CSV,
+    ROOT,
+    X,
+    Y,
+    contains_terms,
+    run_python,
+)
 
 import purelinreg as plr
 from purelinreg.cli.main import main
@@ -521,3 +528,14 @@ def test_a_document_sent_to_a_pipe_is_utf_8_whatever_the_locale(output_format):
     assert (
         "é温" in run_python(*arguments, input=FIVE_CSV.replace("x", "é温"), env=environment).stdout
     )
+
+
+def test_a_path_may_start_with_a_minus_sign(cli):
+    cli.get_output("fit", FIVE_CSV, "--plot", "-1.svg", "--predict", "-1e3", "-$5")
+    Path("-1.csv").write_text(FIVE_CSV)
+    assert Path("-1.svg").exists() and "1.4" in cli.get_output("fit", Path("--"), "-1.csv")
+
+
+def test_an_inverse_prediction_beyond_the_calendar_raises(cli):
+    source = "day,y\n" + "".join(f"2024-03-0{x},{y / 100}\n" for x, y in zip(X, Y, strict=True))
+    assert contains_terms(cli.get_error("fit", source, "--inverse", "1e6"), "day", 9999)

@@ -89,3 +89,11 @@ def test_on_raw_columns_the_default_rate_is_safe_and_a_large_one_diverges():
     assert "diverged" in plr.gradient_descent(X, Y, standardize=False, learning_rate=1e99).verdict
     with assert_raises(plr.RegressionError, "standardize=True"):
         plr.gradient_descent([1e200 * x for x in X], Y, standardize=False)
+
+
+def test_default_gradient_descent_converges_or_raises():
+    x = {"a": range(8), "b": [i + (-1) ** i / 1000 for i in range(8)]}
+    with assert_raises(plr.RegressionError, "converge", "max_steps"):
+        plr.gradient_descent(x, PLANE[1])
+    for options in {"max_steps": 10}, {"learning_rate": 0.1}:
+        assert not plr.gradient_descent(x, PLANE[1], **options).converged

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import (
+    PLANE,
     SYNTHETIC,
     X,
     Y,
@@ -238,3 +239,17 @@ def test_conflicting_arguments_raise(name):
     arguments, options, terms = CONFLICTING_ARGUMENTS[name]
     with assert_raises(plr.RegressionError, *terms):
         plr.fit(*arguments, **options)
+
+
+@pytest.mark.parametrize(
+    ("formula", "has_intercept"),
+    [
+        ("y ~ a - (1 + b)", False),
+        ("y ~ a - (b - 1)", True),
+        ("y ~ a - (0 + b)", True),
+        ("y ~ a - (b - (1 + b))", True),
+        ("y ~ a - (b) - 1", False),
+    ],
+)
+def test_a_minus_sign_applies_to_an_intercept_in_parentheses(formula, has_intercept):
+    assert plr.fit({**PLANE[0], "y": PLANE[1]}, formula=formula).has_intercept == has_intercept

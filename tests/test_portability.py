@@ -98,8 +98,7 @@ def test_the_tests_run_from_the_source_distribution(tmp_path):
     [directory] = (tmp_path / "unpacked").iterdir()
     run_command(sys.executable, "-m", "pytest", "--collect-only", cwd=directory)
     file_dependent = [
-        f"tests/test_{name}.py"
-        for name in ("docs", "serialization", "correlation_anova_calibration")
+        f"tests/test_{name}.py" for name in ("docs", "serialization", "synthetic_data")
     ]
     assert " passed" in run_command(
         sys.executable, "-m", "pytest", "-q", *file_dependent, cwd=directory

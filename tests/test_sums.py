@@ -1,11 +1,19 @@
 """Sums add and subtract, so chunks and folds need no second algorithm."""
 
+import json
 from fractions import Fraction
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PLANE, X, Y, get_estimates, small_fractions
+from support import (
+    PLANE,
+    X,
+    Y,
+    contains_terms,
+    get_estimates,
+    small_fractions,
+)
 
 import purelinreg as plr
 
@@ -99,3 +107,19 @@ def test_levels_cannot_accumulate_beyond_the_limit_chunk_by_chunk():
     first, second = (plr.Sums.of([f"{tag}{i}" for i in range(200)], range(200)) for tag in "ab")
     with pytest.raises(plr.NoUniqueAnswerError, match="400 distinct values"):
         first + second
+
+
+def test_a_bound_that_subtracted_rows_reached_is_unknown(tmp_path):
+    x, last = [1, 2, 3, 4, 100], plr.Sums.of([100], [7])
+    plr.solve(plr.Sums.of(x, Y) - last).save(tmp_path / "model.json")
+    model = plr.load(tmp_path / "model.json")
+    predictions = plr.intervals(model, [0, 1, 90, 101])
+    assert [each.is_extrapolation for each in predictions] == [True, False, None, True]
+    assert contains_terms(predictions[2].notes[0], "x", "unknown")
+    assert json.loads((tmp_path / "model.json").read_text())["ranges"] == {"x": [1, None]}
+    assert plr.intervals(plr.solve(model.sums + last), 90).is_extrapolation is False
+
+
+def test_subtracting_interior_rows_keeps_the_range():
+    model = plr.solve(plr.Sums.of([1, 2, 3, 4, 100], Y) - plr.Sums.of([3], [5]))
+    assert plr.intervals(model, 90).is_extrapolation is False

@@ -1,5 +1,6 @@
 """Inputs that have no unique solution or exceed a limit, and similar inputs that must fit."""
 
+import io
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -8,7 +9,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PLANE, X, Y, assert_raises, contains_terms, parse_csv
+from support import FIVE_CSV, PLANE, ROOT, X, Y, assert_raises, contains_terms, parse_csv
 
 import purelinreg as plr
 from purelinreg import limits
@@ -238,3 +239,50 @@ def test_collinearity_with_many_levels(name):
     x, terms = COLLINEAR_WITH_MANY_LEVELS[name]
     with assert_raises(plr.NoUniqueAnswerError, *terms):
         plr.fit(x, range(48))
+
+
+HOMES = plr.read_csv(ROOT / "examples" / "homes.csv")
+
+
+@pytest.mark.parametrize(
+    "function", [plr.fit, plr.Sums.of, plr.cross_validate, plr.explain, plr.LinearRegression().fit]
+)
+def test_the_target_cannot_be_a_feature(function):
+    with assert_raises(plr.DataError, "target", "Price"):
+        function(HOMES, HOMES["Price"])
+
+
+def test_a_feature_may_share_only_the_name_or_only_the_values_of_the_target():
+    assert plr.fit(HOMES["Price"][:-1], HOMES["Price"][1:]).n == len(HOMES) - 1
+    assert plr.fit({"y": X}, X).slope == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("degree", lambda: plr.fit(X, Y, degree=True)),
+        ("intercept", lambda: plr.fit(X, Y, intercept="False")),
+        ("test_size", lambda: plr.train_test_split(X, test_size=True)),
+        ("random_state", lambda: plr.train_test_split(X, random_state=True)),
+        ("max_steps", lambda: plr.gradient_descent(X, Y, max_steps=True)),
+        ("learning_rate", lambda: plr.gradient_descent(X, Y, learning_rate=True)),
+        ("header", lambda: parse_csv(FIVE_CSV, header=True)),
+        ("rows", lambda: list(plr.read_csv_chunks(io.StringIO(FIVE_CSV), rows=True))),
+    ],
+)
+def test_a_flag_and_a_number_are_not_interchangeable(name, call):
+    with assert_raises(plr.RegressionError, name):
+        call()
+
+
+def test_the_coefficients_are_counted_correctly_when_rows_are_too_few():
+    with assert_raises(plr.NoUniqueAnswerError, "1 coefficient", "0 rows"):
+        plr.fit([1], [2], weights=[0], intercept=False)
+
+
+@pytest.mark.parametrize("empty", ["ap", "aq", "bp", "bq"])
+def test_an_empty_combination_of_levels_is_named(empty):
+    g, h = zip(*[cell for cell in ("ap", "aq", "bp", "bq") if cell != empty] * 2, strict=True)
+    with assert_raises(plr.NoUniqueAnswerError, *map(repr, empty)) as exception_info:
+        plr.fit({"g": g, "h": h, "y": [3, 1, 4, 1, 5, 9]}, formula="y ~ g * h")
+    assert "g * h" not in str(exception_info.value)

@@ -1,10 +1,9 @@
-"""A model remembers how its data were written, and how much of their range is known."""
+"""`predict` reads new values as `fit` read the file, also from a saved model."""
 
-import json
 from pathlib import Path
 
 import pytest
-from support import FIVE_CSV, Y, assert_raises, contains_terms, parse_csv
+from support import FIVE_CSV, assert_raises, parse_csv
 
 import purelinreg as plr
 
@@ -51,22 +50,6 @@ def test_predictions_stay_aligned_with_the_new_rows(cli, rows):
     Path("new.csv").write_text(rows)
     actual = assert_commands_agree(cli, FIVE_CSV, [], ["--predict-file", "new.csv"])
     assert actual == [2.4, None, 4.4, 5.4]
-
-
-def test_a_bound_that_subtracted_rows_reached_is_unknown(tmp_path):
-    x, last = [1, 2, 3, 4, 100], plr.Sums.of([100], [7])
-    plr.solve(plr.Sums.of(x, Y) - last).save(tmp_path / "model.json")
-    model = plr.load(tmp_path / "model.json")
-    predictions = plr.intervals(model, [0, 1, 90, 101])
-    assert [each.is_extrapolation for each in predictions] == [True, False, None, True]
-    assert contains_terms(predictions[2].notes[0], "x", "unknown")
-    assert json.loads((tmp_path / "model.json").read_text())["ranges"] == {"x": [1, None]}
-    assert plr.intervals(plr.solve(model.sums + last), 90).is_extrapolation is False
-
-
-def test_subtracting_interior_rows_keeps_the_range():
-    model = plr.solve(plr.Sums.of([1, 2, 3, 4, 100], Y) - plr.Sums.of([3], [5]))
-    assert plr.intervals(model, 90).is_extrapolation is False
 
 
 def test_only_empty_rows_at_the_end_of_the_new_rows_are_dropped(cli):
