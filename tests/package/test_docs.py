@@ -11,7 +11,7 @@ What happens to a fenced block depends on its language:
 In output, `...` stands for anything, and long lines may be wrapped.
 
 When a page saves NAME.svg and shows an image of that file name, the committed image must be
-the one drawn. To redraw them all:  PURELINREG_REDRAW=1 pytest tests/test_docs.py
+the one drawn. To redraw them all:  PURELINREG_REDRAW=1 pytest tests/package/test_docs.py
 """
 
 import doctest
@@ -29,7 +29,7 @@ import pytest
 import purelinreg
 from purelinreg import limits, strategies, testing
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 DOCS, EXAMPLES = ROOT / "docs", ROOT / "examples"
 PAGES = [*ROOT.glob("README.md"), *sorted(DOCS.rglob("*.md")), EXAMPLES / "README.md"]
 

@@ -98,7 +98,9 @@ def test_the_tests_run_from_the_source_distribution(tmp_path):
     [directory] = (tmp_path / "unpacked").iterdir()
     run_command(sys.executable, "-m", "pytest", "--collect-only", cwd=directory)
     file_dependent = [
-        f"tests/test_{name}.py" for name in ("docs", "serialization", "synthetic_data")
+        "tests/package/test_docs.py",
+        "tests/api/fitting/test_serialization.py",
+        "tests/api/analysis/test_synthetic_data.py",
     ]
     assert " passed" in run_command(
         sys.executable, "-m", "pytest", "-q", *file_dependent, cwd=directory
