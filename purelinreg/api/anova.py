@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 
+from ..columns.exact import FLOAT_ROUNDING_ERROR
 from ..errors import RegressionError
-from ..exact import FLOAT_ROUNDING_ERROR
 from ..inference.anova import compare_nested_models, compute_sequential_sums_of_squares
 from ..inference.distributions import to_statistic
 from ..inference.nesting import DifferentRowsError, find_unnested_terms

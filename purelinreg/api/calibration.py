@@ -4,16 +4,16 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from ..coercion import is_sequence
-from ..dates import is_in_calendar
+from ..columns.coercion import is_sequence
+from ..columns.dates import is_in_calendar
+from ..columns.exact import RationalColumn, to_float
+from ..columns.typed import BooleanColumn, DateColumn, NumericColumn
 from ..errors import DataError, NoUniqueAnswerError, RegressionError
-from ..exact import RationalColumn, to_float
 from ..inference.calibration import MAX_FIELLER_G, compute_fieller_g, estimate_inverse, invert_line
 from ..inference.estimates import Interval
 from ..inputs.notation import format_formula
 from ..inputs.schema import Feature
 from ..inputs.validation import validate_level
-from ..reader.columns import BooleanColumn, DateColumn, NumericColumn
 from ..reader.conversion import to_numeric_column
 from ..render.document import Block
 from ..render.records import Result

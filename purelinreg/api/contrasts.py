@@ -10,12 +10,12 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..columns.typed import NumericColumn
 from ..errors import DataError
 from ..inference.anova import compare_nested_models
 from ..inference.estimates import ColumnEstimates, Interval
 from ..inputs.dataset import Dataset
 from ..inputs.schema import Feature
-from ..reader.columns import NumericColumn
 from ..regression.expressions import LOGARITHMS, Expression
 from ..regression.least_squares import solve_normal_equations
 from ..regression.terms import CONSTANT, Term

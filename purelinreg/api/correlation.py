@@ -4,18 +4,18 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..coercion import (
+from ..columns.coercion import (
     to_column_pair,
     validate_equal_indexes,
     validate_equal_lengths,
 )
+from ..columns.exact import to_float
+from ..columns.typed import NumericColumn
 from ..errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
-from ..exact import to_float
 from ..inference.correlation import compute_correlation_matrix
 from ..inputs.containers import Frame
 from ..inputs.validation import to_exact_number
 from ..limits import MAX_TERMS
-from ..reader.columns import NumericColumn
 from ..reader.conversion import to_numeric_column
 from ..render.document import Block, TableBlock
 from ..render.records import Result

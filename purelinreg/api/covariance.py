@@ -5,8 +5,8 @@ __lazy_modules__ = [f"{__package__}.residuals"]
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ..columns.exact import to_float
 from ..errors import DataError, RegressionError
-from ..exact import to_float
 from ..inference.covariance import (
     KINDS,
     CovarianceMatrix,

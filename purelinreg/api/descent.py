@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
+from ..columns.exact import to_float
 from ..errors import RegressionError
-from ..exact import to_float
 from ..inputs.dataset import build_model_input
 from ..inputs.validation import is_integer
 from ..regression.descent import (

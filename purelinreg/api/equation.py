@@ -9,7 +9,7 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
-from ..exact import compute_square_root
+from ..columns.exact import compute_square_root
 from ..inputs.notation import format_term, parenthesize_name
 from ..regression.terms import CONSTANT, TARGET, Term
 from ..render.text import (

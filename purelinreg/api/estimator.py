@@ -9,7 +9,7 @@ import warnings
 from functools import cache
 from typing import Any
 
-from ..coercion import (
+from ..columns.coercion import (
     get_column_keys,
     get_single_column,
     has_element_type,
@@ -17,8 +17,8 @@ from ..coercion import (
     to_list,
     unwrap_array,
 )
+from ..columns.exact import RationalColumn, to_float
 from ..errors import DataError, RegressionError
-from ..exact import RationalColumn, to_float
 from ..inputs.containers import Frame
 from ..inputs.dataset import build_polynomial_input
 from ..inputs.matching import match_points

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from ..columns.exact import RationalColumn, build_overflow_error
+from ..columns.typed import Column, NumericColumn
 from ..errors import DataError, RegressionError
-from ..exact import RationalColumn, build_overflow_error
 from ..inputs.notation import format_expression
 from ..inputs.validation import validate_expression_size
-from ..reader.columns import Column, NumericColumn
 from ..regression.expressions import DomainError, Expression
 from ..regression.inversion import apply_inverse
 from ..regression.terms import Term, build_design_matrix

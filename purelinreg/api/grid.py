@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
+from ..columns.exact import RationalColumn
+from ..columns.typed import CategoricalColumn, Column, NumericColumn
 from ..errors import RegressionError
-from ..exact import RationalColumn
 from ..inputs.dataset import Dataset
-from ..reader.columns import CategoricalColumn, Column, NumericColumn
 from ..regression.expressions import Expression
 from ..render.text import format_list, get_exponent, round_significant
 from .solving import FittedModel

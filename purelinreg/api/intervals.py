@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from ..exact import RationalColumn, to_float
+from ..columns.exact import RationalColumn, to_float
 from ..inference.estimates import ColumnEstimates, Interval
 from ..inputs.matching import Points
 from ..inputs.validation import validate_level, validate_weight

@@ -11,15 +11,20 @@ from fractions import Fraction
 from typing import Any
 
 from .. import formulas, metrics, split
-from ..coercion import is_sequence, to_column_pair, to_rational_column, validate_equal_indexes
-from ..errors import DataError, NoUniqueAnswerError
-from ..exact import (
+from ..columns.coercion import (
+    is_sequence,
+    to_column_pair,
+    to_rational_column,
+    validate_equal_indexes,
+)
+from ..columns.exact import (
     RationalColumn,
     build_overflow_error,
     compute_square_root,
     scale_values,
     to_float,
 )
+from ..errors import DataError, NoUniqueAnswerError
 from ..inputs.splitting import count_rows, make_indexable, take_rows, to_random_state, to_set_sizes
 
 FORMULA_NOTE = """

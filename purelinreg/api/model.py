@@ -7,8 +7,8 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
+from ..columns.exact import to_float
 from ..errors import RegressionError
-from ..exact import to_float
 from ..inputs.dataset import build_model_input
 from ..inputs.notation import format_formula, format_term
 from ..inputs.schema import Schema

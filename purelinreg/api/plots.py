@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ..coercion import get_column_keys, to_rational_column
+from ..columns.coercion import get_column_keys, to_rational_column
+from ..columns.exact import RationalColumn, to_float
+from ..columns.typed import DateColumn, NumericColumn
 from ..errors import DataError, LimitError, RegressionError
-from ..exact import RationalColumn, to_float
 from ..inference.estimates import ColumnEstimates
 from ..inputs.dataset import Dataset, ModelInput
 from ..inputs.schema import Feature
 from ..inputs.validation import validate_level
 from ..limits import MAX_SCATTER_COLUMNS
-from ..reader.columns import DateColumn, NumericColumn
 from ..regression.expressions import Expression
 from ..regression.inversion import invert_interval
 from ..regression.terms import Term

@@ -5,12 +5,12 @@ import pkgutil
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..coercion import get_column_keys
+from ..columns.coercion import get_column_keys
+from ..columns.names import find_matching_names
+from ..columns.typed import NumericColumn
 from ..inputs.containers import Frame, get_column_name
 from ..inputs.dataset import Dataset
 from ..inputs.validation import validate_level
-from ..reader.columns import NumericColumn
-from ..reader.names import find_matching_names
 from ..render.chart import Figure, render_panels
 from ..render.document import Block, Verbatim, escape_html, render_element, render_html_block
 from ..render.files import write_text

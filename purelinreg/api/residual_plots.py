@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from heapq import nlargest
 from typing import Any
 
-from ..exact import RationalColumn
+from ..columns.exact import RationalColumn
 from ..inference.influence import find_influential_rows, find_outliers, find_unit_leverage_rows
 from ..inference.normality import compute_normal_scores
 from ..inputs.dataset import Dataset

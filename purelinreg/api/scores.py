@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ..exact import compute_square_root, dot, to_float
+from ..columns.exact import compute_square_root, dot, to_float
 from ..inputs.dataset import Dataset
 from ..regression.variance import compute_r_squared, compute_variance
 from ..render.document import Block

@@ -12,12 +12,12 @@ from fractions import Fraction
 from typing import Any
 
 from .. import reader
+from ..columns.exact import to_float
+from ..columns.typed import ColumnType, Dialect
 from ..errors import DataError, LimitError
-from ..exact import to_float
 from ..inputs.notation import format_formula, format_term
 from ..inputs.schema import Feature, Schema
 from ..limits import MAX_DEGREE, MAX_MODEL_BYTES, MAX_OPERATORS, MAX_ROW_DIGITS, MAX_TERMS
-from ..reader.columns import ColumnType, Dialect
 from ..regression.expressions import ARITHMETIC, FUNCTIONS, Expression
 from ..regression.gram import GramMatrix
 from ..regression.sums import SumsOfProducts

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from ..columns.exact import RationalColumn
+from ..columns.typed import Column
 from ..errors import DataError, NoUniqueAnswerError
-from ..exact import RationalColumn
 from ..inputs.dataset import Dataset, ModelInput
 from ..inputs.matching import Points, match_dataset, match_points
 from ..inputs.notation import format_expression, format_term
@@ -18,7 +19,6 @@ from ..inputs.validation import (
     validate_row_count,
     validate_unique_names,
 )
-from ..reader.columns import Column
 from ..regression.collinearity import (
     CollinearityError,
     InconsistentSumsError,

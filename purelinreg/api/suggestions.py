@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from ..columns.exact import RationalColumn, dot
+from ..columns.typed import NumericColumn
 from ..errors import RegressionError
-from ..exact import RationalColumn, dot
 from ..inputs.dataset import Dataset, ModelInput
 from ..inputs.notation import format_expression
 from ..limits import MAX_DEGREE, MAX_TERMS
-from ..reader.columns import NumericColumn
 from ..regression.expressions import Expression
 from ..regression.terms import Formula, Term
 from .residuals import ResidualAnalysis

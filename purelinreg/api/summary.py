@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from ..exact import compute_square_root, to_float
+from ..columns.exact import compute_square_root, to_float
 from ..inference.anova import run_overall_f_test
 from ..inference.covariance import CovarianceMatrix
 from ..inference.estimates import LinearEstimate

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from ..columns.typed import CategoricalColumn
 from ..errors import DataError
 from ..inputs.dataset import ModelInput, build_model_input
 from ..inputs.notation import format_expression, format_formula
@@ -13,7 +14,6 @@ from ..inputs.validation import (
     validate_numeric_operands,
     validate_term_count,
 )
-from ..reader.columns import CategoricalColumn
 from ..reader.conversion import match_boolean_level
 from ..regression.expressions import Expression
 from ..regression.gram import GramMatrix

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..coercion import is_sequence, to_list, to_rational_column
+from ..columns.coercion import is_sequence, to_list, to_rational_column
+from ..columns.exact import FLOAT_ROUNDING_ERROR, to_float
+from ..columns.names import MAX_NAMES_LISTED, find_matching_names
 from ..errors import DataError, LimitError, RegressionError
-from ..exact import FLOAT_ROUNDING_ERROR, to_float
 from ..inference.covariance import Contrast
 from ..inference.estimates import ALTERNATIVES
 from ..inference.wald import (
@@ -18,7 +19,6 @@ from ..inference.wald import (
 )
 from ..inputs.validation import to_exact_number, validate_level
 from ..limits import MAX_TERMS
-from ..reader.names import MAX_NAMES_LISTED, find_matching_names
 from ..render.document import Block
 from ..render.records import Result
 from ..render.text import (

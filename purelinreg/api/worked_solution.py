@@ -6,11 +6,11 @@ The results for a line come from the two formulas of formulas.py.
 from typing import Any
 
 from .. import reader
-from ..coercion import to_rational_column
+from ..columns.coercion import to_rational_column
+from ..columns.exact import RationalColumn, compute_square_root, dot, to_float
+from ..columns.typed import NumericColumn
 from ..errors import RegressionError
-from ..exact import RationalColumn, compute_square_root, dot, to_float
 from ..inputs.dataset import Dataset, ModelInput, build_model_input
-from ..reader.columns import NumericColumn
 from ..regression.variance import compute_mean_square, compute_r_squared, compute_variance
 from ..render.calculation import ELLIPSIS, RESULT_DIGITS, CalculationFormatter
 from ..render.document import Block, Heading, Math, Ratio, TableBlock, Verbatim

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from typing import NamedTuple
 
+from ..columns.typed import ColumnType
 from ..errors import DataError
 from ..reader import RawTable
-from ..reader.columns import ColumnType
 from ..render.text import format_list
 
 

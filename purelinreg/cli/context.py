@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from .. import Model, fit, reader, train_test_split
 from ..api.model import get_schema
+from ..columns.typed import ColumnType
 from ..errors import DataError
 from ..inputs.containers import Frame
 from ..inputs.parser import parse_formula
 from ..reader import RawTable, ReadOptions, Table
-from ..reader.columns import ColumnType
 from ..render.text import format_count, format_lines, format_list
 from .columns import Selection, describe_selection, find_unused_columns, get_names, select_columns
 from .progress import pause_progress

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from .. import anova, compute_covariance, cross_validate, inverse_predict, plot_fit, summary
 from ..api.scores import Scores, format_scores
 from ..api.summary import Summary
+from ..columns.exact import compute_square_root
 from ..errors import LimitError, RegressionError
-from ..exact import compute_square_root
 from ..reader import ReadOptions
 from ..render.document import Verbatim, render_text
 from ..render.records import get_blocks, get_fields

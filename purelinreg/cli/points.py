@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .. import Model
-from ..dates import to_datetime
+from ..columns.dates import to_datetime
+from ..columns.names import find_matching_names, find_name, normalize_text
+from ..columns.typed import BooleanColumn, CategoricalColumn, Column, DateColumn
 from ..errors import DataError
 from ..inputs.schema import Feature
 from ..reader import ReadOptions, parse_strings
-from ..reader.columns import BooleanColumn, CategoricalColumn, Column, DateColumn
-from ..reader.names import find_matching_names, find_name, normalize_text
 from ..render.text import format_list
 
 

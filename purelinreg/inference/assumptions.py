@@ -15,7 +15,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..exact import RationalColumn, dot
+from ..columns.exact import RationalColumn, dot
 from ..regression.factorization import Factorization
 from ..regression.gram import build_ones, compute_gram_matrix
 from ..regression.least_squares import Solution

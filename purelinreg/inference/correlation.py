@@ -14,7 +14,7 @@ and r lies between −1 and 1. It measures only *linear* association.
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..exact import RationalColumn, compute_square_root
+from ..columns.exact import RationalColumn, compute_square_root
 from ..regression.gram import build_ones, compute_gram_matrix
 
 

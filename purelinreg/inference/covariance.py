@@ -30,7 +30,7 @@ from fractions import Fraction
 from functools import cached_property
 from operator import mul
 
-from ..exact import RationalColumn
+from ..columns.exact import RationalColumn
 from ..regression.gram import GramMatrix, compute_gram_matrix
 from ..regression.least_squares import Solution
 from .distributions import CONTEXT

@@ -40,7 +40,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..exact import RationalColumn, compute_square_root, dot, to_float
+from ..columns.exact import RationalColumn, compute_square_root, dot, to_float
 from ..regression.gram import combine_columns
 from ..regression.least_squares import Solution
 from .distributions import compute_t_critical_value, compute_t_p_value, to_statistic

@@ -18,7 +18,7 @@ from collections.abc import Sequence
 from operator import truediv
 from typing import NamedTuple
 
-from ..exact import RationalColumn
+from ..columns.exact import RationalColumn
 from ..regression.factorization import QUADRATIC_FORM_BITS
 from ..regression.gram import combine_columns
 from ..regression.least_squares import Solution

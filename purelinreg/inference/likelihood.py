@@ -20,7 +20,7 @@ preferred. Akaike's criterion and the Bayesian one are
 import math
 from typing import NamedTuple
 
-from ..exact import compute_logarithm
+from ..columns.exact import compute_logarithm
 from ..regression.least_squares import Solution
 
 

@@ -19,7 +19,7 @@ in three steps.
 from collections.abc import Mapping
 from fractions import Fraction
 
-from ..exact import RationalColumn
+from ..columns.exact import RationalColumn
 from ..regression.expressions import DomainError
 from ..regression.least_squares import Solution
 from ..regression.sums import SumsOfProducts

@@ -21,7 +21,7 @@ from collections.abc import Sequence
 from decimal import localcontext
 from fractions import Fraction
 
-from ..exact import RationalColumn, compute_square_root
+from ..columns.exact import RationalColumn, compute_square_root
 from ..regression.factorization import Factorization
 from ..regression.gram import compute_gram_matrix
 from .covariance import Contrast, CovarianceMatrix, to_decimal

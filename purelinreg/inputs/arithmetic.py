@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from ..columns.names import find_name, normalize_text
 from ..errors import DataError, LimitError
 from ..limits import MAX_CELL_LENGTH, MAX_DEGREE, MAX_EXPONENT, MAX_OPERATORS
-from ..reader.names import find_name, normalize_text
 from ..regression.expressions import FUNCTIONS, Expression
 from ..render.text import format_list
 from .tokens import Token, TokenStream

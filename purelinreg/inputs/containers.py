@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from .. import reader
-from ..coercion import (
+from ..columns.coercion import (
     get_column_keys,
     get_declared_levels,
     has_element_type,
@@ -17,15 +17,15 @@ from ..coercion import (
     to_list,
     unwrap_array,
 )
-from ..errors import DataError, RegressionError
-from ..exact import RationalColumn
-from ..reader.columns import (
+from ..columns.exact import RationalColumn
+from ..columns.names import find_matching_names
+from ..columns.typed import (
     BooleanColumn,
     CategoricalColumn,
     Column,
 )
+from ..errors import DataError, RegressionError
 from ..reader.conversion import to_categorical_column, to_column
-from ..reader.names import find_matching_names
 
 
 class Frame:

@@ -5,9 +5,9 @@ __lazy_modules__ = [f"{__package__}.parser"]
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..coercion import get_single_column, validate_equal_indexes, validate_equal_lengths
-from ..errors import DataError, RegressionError
-from ..reader.columns import (
+from ..columns.coercion import get_single_column, validate_equal_indexes, validate_equal_lengths
+from ..columns.names import find_matching_names, find_name
+from ..columns.typed import (
     BooleanColumn,
     CategoricalColumn,
     Column,
@@ -15,8 +15,8 @@ from ..reader.columns import (
     DateColumn,
     NumericColumn,
 )
+from ..errors import DataError, RegressionError
 from ..reader.conversion import match_boolean_level, to_numeric_column
-from ..reader.names import find_matching_names, find_name
 from ..regression.expressions import Expression
 from ..regression.terms import Formula, Term
 from .containers import Frame, get_column_name

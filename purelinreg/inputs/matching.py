@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..coercion import get_single_column, validate_equal_indexes, validate_equal_lengths
+from ..columns.coercion import get_single_column, validate_equal_indexes, validate_equal_lengths
+from ..columns.names import find_matching_names, find_name
+from ..columns.typed import CategoricalColumn, Column, DateColumn, Dialect, NumericColumn
 from ..errors import DataError
-from ..reader.columns import CategoricalColumn, Column, DateColumn, Dialect, NumericColumn
 from ..reader.conversion import format_level, match_boolean_level, to_numeric_column
-from ..reader.names import find_matching_names, find_name
 from ..regression.terms import Levels
 from ..render.text import format_list
 from .containers import Frame

@@ -16,9 +16,9 @@ Each rule is one method of the parser. arithmetic.py has the rules for an expres
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from ..columns.names import find_matching_names
 from ..errors import RegressionError
 from ..limits import MAX_TERMS
-from ..reader.names import find_matching_names
 from ..regression.expressions import Expression
 from ..regression.terms import CONSTANT, Formula, Term
 from .arithmetic import SYNTAX_HINT, ArithmeticParser

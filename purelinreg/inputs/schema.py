@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..dates import format_date
-from ..errors import DataError
-from ..reader.columns import (
+from ..columns.dates import format_date
+from ..columns.typed import (
     BooleanColumn,
     CategoricalColumn,
     Column,
@@ -16,6 +15,7 @@ from ..reader.columns import (
     Dialect,
     NumericColumn,
 )
+from ..errors import DataError
 from ..regression.collinearity import Precision
 from ..render.text import format_number
 

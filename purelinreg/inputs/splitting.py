@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from ..coercion import is_sequence, to_list, validate_equal_lengths
+from ..columns.coercion import is_sequence, to_list, validate_equal_lengths
 from ..errors import RegressionError
 from ..shuffle import WORD_MODULUS
 from ..split import compute_set_sizes, to_row_count

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from numbers import Integral, Real
 
-from ..coercion import DIGITS_PER_BIT, to_rational_column
+from ..columns.coercion import DIGITS_PER_BIT, to_rational_column
+from ..columns.exact import FLOAT_BITS
+from ..columns.typed import Column, NumericColumn
 from ..errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
-from ..exact import FLOAT_BITS
 from ..limits import MAX_DEGREE, MAX_POWER_DIGITS, MAX_ROW_DIGITS, MAX_TERMS, MAX_WORK
-from ..reader.columns import Column, NumericColumn
 from ..regression.expressions import ROUNDING_OPERATORS, Expression
 from ..regression.sums import SumsOfProducts
 from ..regression.terms import CONSTANT, Formula, Levels, Term

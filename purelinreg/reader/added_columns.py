@@ -6,7 +6,7 @@ from itertools import compress
 from operator import not_
 from typing import Any
 
-from ..coercion import (
+from ..columns.coercion import (
     compute_rounding_error,
     get_declared_levels,
     get_float_precision,
@@ -16,9 +16,9 @@ from ..coercion import (
     to_list,
     validate_equal_lengths,
 )
-from ..dates import format_date
-from ..exact import RationalColumn
-from .columns import (
+from ..columns.dates import format_date
+from ..columns.exact import RationalColumn
+from ..columns.typed import (
     CategoricalColumn,
     Column,
     ColumnMetadata,

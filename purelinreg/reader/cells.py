@@ -15,8 +15,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Final, Literal, NamedTuple
 
+from ..columns.typed import ColumnType
 from ..limits import MAX_CELL_LENGTH
-from .columns import ColumnType
 from .dates import match_date
 
 type CellType = ColumnType | Literal["empty"]

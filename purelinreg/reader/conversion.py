@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from .. import reader
-from ..coercion import (
+from ..columns.coercion import (
     build_value_error,
     get_declared_levels,
     get_single_column,
@@ -16,10 +16,10 @@ from ..coercion import (
     to_rational_column,
     unwrap_scalar,
 )
-from ..dates import format_date, parse_attoseconds, to_days
-from ..errors import DataError
-from ..exact import RationalColumn
-from .columns import (
+from ..columns.dates import format_date, parse_attoseconds, to_days
+from ..columns.exact import RationalColumn
+from ..columns.names import normalize_text
+from ..columns.typed import (
     BooleanColumn,
     CategoricalColumn,
     Column,
@@ -27,7 +27,7 @@ from .columns import (
     Dialect,
     NumericColumn,
 )
-from .names import normalize_text
+from ..errors import DataError
 
 BOOLEAN_LEVELS = {"false": "0", "true": "1"}  # and the level of the equivalent number
 

@@ -4,15 +4,15 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from ..dates import (
+from ..columns.dates import (
     ATTOSECONDS_PER_MICROSECOND,
     MICROSECONDS_PER_DAY,
     parse_attoseconds,
     to_microseconds,
 )
+from ..columns.typed import ColumnMetadata, DateColumn
 from ..errors import DataError
 from .cells import Cell, CellBlock
-from .columns import ColumnMetadata, DateColumn
 from .dates import CENTURY_PIVOT, Fields, match_date, parse_date, split_time
 from .numbers import Ratios, concatenate_ratios, reduce_ratios
 from .options import Suggestion

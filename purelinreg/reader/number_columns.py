@@ -3,10 +3,10 @@
 import math
 import re
 
+from ..columns.typed import ColumnMetadata, Dialect, NumericColumn
 from ..errors import DataError, LimitError
 from ..limits import MAX_CELL_LENGTH, MAX_EXPONENT
 from .cells import DIGITS_TO_ZERO, NUMBER, Cell, CellBlock, match_number
-from .columns import ColumnMetadata, Dialect, NumericColumn
 from .numbers import (
     Ratios,
     concatenate_ratios,

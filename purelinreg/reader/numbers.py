@@ -15,7 +15,7 @@ from itertools import repeat
 from operator import mul, truediv
 from typing import NamedTuple
 
-from ..exact import scale_values
+from ..columns.exact import scale_values
 from .cells import NORMALIZE_PUNCTUATION, NUL, CellBlock, NumberPattern, match_number
 
 MAX_EXPONENT_DIGITS = 3  # a power of ten with a longer exponent could take hours to compute

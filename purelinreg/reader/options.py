@@ -8,8 +8,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from ..columns.typed import Dialect
 from ..errors import DataError
-from .columns import Dialect
 from .dates import validate_date_format
 
 # The origin of the cells determines which options an error can suggest, and in which syntax.

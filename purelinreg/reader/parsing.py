@@ -5,6 +5,8 @@ __lazy_modules__ = [f"{__package__}.date_columns"]
 from collections.abc import Sequence
 from functools import cache
 
+from ..columns.names import casefold_name, normalize_text
+from ..columns.typed import BooleanColumn, CategoricalColumn, Column, ColumnMetadata
 from ..errors import DataError
 from .cells import (
     BOOLEAN,
@@ -17,9 +19,7 @@ from .cells import (
     classify_cell,
     find_all_indices,
 )
-from .columns import BooleanColumn, CategoricalColumn, Column, ColumnMetadata
 from .date_columns import parse_date_column
-from .names import casefold_name, normalize_text
 from .number_columns import choose_separator, parse_number_column
 from .numbers import clear_missing_codes
 from .options import ReadOptions

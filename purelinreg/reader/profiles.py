@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from ..columns.names import normalize_text
 from ..errors import DataError
 from .cells import (
     BOOLEAN,
@@ -30,7 +31,6 @@ from .cells import (
     match_number,
 )
 from .dates import match_date, parse_formatted_date, split_time
-from .names import normalize_text
 from .numbers import aggregate_values, parse_numbers
 from .options import STRINGS, ReadOptions, Suggestion
 

@@ -11,14 +11,14 @@ from functools import wraps
 from itertools import chain, pairwise
 from typing import Any, cast
 
+from ..columns.names import find_matching_names, find_name, normalize_text
+from ..columns.typed import CategoricalColumn, Column, ColumnMetadata, Dialect
 from ..errors import DataError
 from ..render.files import open_atomically
 from ..render.text import format_lines
 from .body import SKIPPED, Batch
 from .cells import NUMBER, TEXT, CellBlock, CellType, classify_cell, find_all_indices
 from .chunks import FileProfile
-from .columns import CategoricalColumn, Column, ColumnMetadata, Dialect
-from .names import find_matching_names, find_name, normalize_text
 from .options import ReadOptions
 from .parsing import parse_column, parse_labels
 from .profiles import ColumnProfile

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Any, overload
 
-from ..coercion import is_sequence, to_builtin, to_list
+from ..columns.coercion import is_sequence, to_builtin, to_list
+from ..columns.exact import take_items
+from ..columns.names import find_matching_names, find_name
+from ..columns.typed import CategoricalColumn, Column, to_indices
 from ..errors import DataError
-from ..exact import take_items
 from ..render.text import format_count, format_list
 from .added_columns import build_column, convert_to_labels
-from .columns import CategoricalColumn, Column, to_indices
-from .names import find_matching_names, find_name
 from .raw_table import NO_COLUMNS, RawTable
 
 

@@ -12,10 +12,10 @@ from datetime import datetime
 from typing import Any, BinaryIO, TextIO
 from zipfile import ZipFile
 
+from ..columns.names import find_matching_names
 from ..errors import DataError, LimitError, RegressionError
 from ..limits import MAX_WORKBOOK_BYTES
 from ..render.text import format_list
-from .names import find_matching_names
 from .options import ReadOptions
 from .rows import Row
 

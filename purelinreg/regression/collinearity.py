@@ -16,7 +16,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..exact import FLOAT_ROUNDING_ERROR
+from ..columns.exact import FLOAT_ROUNDING_ERROR
 from .expressions import LOGARITHMS, Expression
 from .factorization import Factorization
 from .sums import SumsOfProducts

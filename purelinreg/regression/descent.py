@@ -25,7 +25,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..exact import RationalColumn, compute_square_root, dot, to_float
+from ..columns.exact import RationalColumn, compute_square_root, dot, to_float
 from .variance import compute_mean_square, compute_variance
 
 GRADIENT_TOLERANCE = 1e-10  # on standardized columns, a gradient this small ends the iteration

@@ -21,7 +21,7 @@ from fractions import Fraction
 from operator import add, mul, sub, truediv
 from typing import Any, NamedTuple
 
-from ..exact import RationalColumn
+from ..columns.exact import RationalColumn
 
 type Function = Callable[[float], float]
 

@@ -21,7 +21,7 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property
 
-from ..exact import RationalColumn, scale_values, sum_products
+from ..columns.exact import RationalColumn, scale_values, sum_products
 from .gram import GramMatrix, IntegerMatrix, compute_quadratic_forms
 
 type Vector = Sequence[Fraction]

@@ -14,7 +14,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, compress, repeat
 from typing import NamedTuple
 
-from ..exact import RationalColumn, scale_values, sum_products
+from ..columns.exact import RationalColumn, scale_values, sum_products
 
 type IntegerMatrix = list[list[int]]
 type RowSelector = Callable[[Sequence[int]], Sequence[int]]

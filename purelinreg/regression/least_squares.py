@@ -25,7 +25,7 @@ twice as many digits. We do not round, so the simplest method is exact.
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..exact import dot
+from ..columns.exact import dot
 from .collinearity import InconsistentSumsError, validate_full_rank
 from .factorization import Factorization
 from .sums import SumsOfProducts

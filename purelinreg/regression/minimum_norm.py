@@ -18,7 +18,7 @@ For the five points with x given twice, A = (10 10) and v = 10, so z = 10/200 an
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..exact import RationalColumn, dot
+from ..columns.exact import RationalColumn, dot
 from .factorization import Factorization
 from .gram import combine_columns, compute_gram_matrix
 from .sums import SumsOfProducts

@@ -22,7 +22,7 @@ import sys
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..exact import RationalColumn, compute_logarithm
+from ..columns.exact import RationalColumn, compute_logarithm
 from .gram import GramMatrix, compute_gram_matrix
 from .terms import CONSTANT, TARGET, Term
 

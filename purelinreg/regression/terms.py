@@ -22,7 +22,7 @@ from itertools import product
 from operator import mul
 from typing import Any, NamedTuple, Self
 
-from ..exact import RationalColumn
+from ..columns.exact import RationalColumn
 from .expressions import Expression
 from .gram import build_ones
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ..exact import RationalColumn, dot
+from ..columns.exact import RationalColumn, dot
 
 
 def compute_mean_square(e: RationalColumn) -> Fraction:

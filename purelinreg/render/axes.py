@@ -10,8 +10,8 @@ from fractions import Fraction
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from ..dates import to_datetime, to_days
-from ..exact import RationalColumn
+from ..columns.dates import to_datetime, to_days
+from ..columns.exact import RationalColumn
 from .svg import estimate_text_width
 from .text import format_decimal, get_exponent, round_significant
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..exact import RationalColumn
+from ..columns.exact import RationalColumn
 from .document import Derivation, Math, Ratio, TableBlock
 from .text import format_number, get_exponent, round_significant
 

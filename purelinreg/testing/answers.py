@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..api.model import Model, fit
-from ..coercion import to_builtin, to_list, unwrap_scalar
+from ..columns.coercion import to_builtin, to_list, unwrap_scalar
+from ..columns.exact import compute_square_root, dot
 from ..errors import RegressionError
-from ..exact import compute_square_root, dot
 from ..render.text import format_count, format_list, format_number, get_exponent
 from .bounds import compute_error_bounds
 from .reference import build_reference, to_finite_float

@@ -19,7 +19,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..exact import compute_square_root, dot
+from ..columns.exact import compute_square_root, dot
 from .reference import Reference, to_finite_float
 
 # These constants are policy and not theorems. tests/test_testing.py constrains them from both

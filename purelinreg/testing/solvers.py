@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ..api.model import Model, fit
-from ..coercion import to_builtin
+from ..columns.coercion import to_builtin
 from ..errors import NoUniqueAnswerError, RegressionError
 from .answers import Estimates, find_mismatches, label_estimates
 from .cases import Rows, generate_hard_cases, generate_standard_cases, generate_unit_scale_cases

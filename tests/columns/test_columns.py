@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import finite_floats, parse_csv, points, small_fractions
 
 import purelinreg as plr
-from purelinreg.coercion import to_rational_column
+from purelinreg.columns.coercion import to_rational_column
 
 
 @given(

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import small_fractions
 
-from purelinreg.coercion import to_rational_column
+from purelinreg.columns.coercion import to_rational_column
 from purelinreg.regression.factorization import QUADRATIC_FORM_BITS, Factorization
 from purelinreg.regression.gram import build_ones, combine_columns, compute_gram_matrix
 

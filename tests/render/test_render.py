@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import X, Y, get_labels
 
-from purelinreg.dates import to_days
-from purelinreg.exact import RationalColumn
+from purelinreg.columns.dates import to_days
+from purelinreg.columns.exact import RationalColumn
 from purelinreg.render.chart import Chart, render_figure
 from purelinreg.render.document import (
     Heading,

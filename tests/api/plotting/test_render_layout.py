@@ -6,7 +6,7 @@ import pytest
 from support import LONG_NAME, X
 from test_browser import FIND_LAYOUT_ERRORS_SCRIPT, browser  # noqa: F401, which is a fixture
 
-from purelinreg.exact import RationalColumn
+from purelinreg.columns.exact import RationalColumn
 from purelinreg.render.chart import Chart, render_figure
 from purelinreg.render.marks import DIAMONDS, Mark
 from purelinreg.render.scatter_matrix import render_scatter_matrix

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import LONG_NAME, MARKUP_NAMES
 
-from purelinreg.exact import RationalColumn
+from purelinreg.columns.exact import RationalColumn
 from purelinreg.render.annotations import render_annotations
 from purelinreg.render.chart import Chart, render_figure
 from purelinreg.render.marks import CIRCLES, DIAMONDS, Mark

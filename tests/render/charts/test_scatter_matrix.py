@@ -8,7 +8,7 @@ import pytest
 from support import LONG_NAME, MARKUP_NAMES, X, Y, get_labels
 
 import purelinreg as plr
-from purelinreg.exact import RationalColumn
+from purelinreg.columns.exact import RationalColumn
 from purelinreg.render.scatter_matrix import render_scatter_matrix
 
 

@@ -1,4 +1,4 @@
-"""The columns of a table: exact values, with a name, line numbers and missing values."""
+"""The typed columns: exact values, with a name, line numbers and missing values."""
 
 import math
 from array import array
@@ -7,9 +7,9 @@ from enum import StrEnum
 from itertools import compress
 from typing import Any, NamedTuple, Self
 
-from ..coercion import is_sequence, to_builtin, to_list
 from ..errors import DataError
-from ..exact import RationalColumn, take_items
+from .coercion import is_sequence, to_builtin, to_list
+from .exact import RationalColumn, take_items
 
 
 class ColumnType(StrEnum):

@@ -13,7 +13,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from .errors import DataError, LimitError
+from ..errors import DataError, LimitError
 from .exact import FLOAT_BITS, FLOAT_ROUNDING_ERROR, RationalColumn
 
 MAX_DIGITS = 10_000  # in a numerator or a denominator; one extreme value could cost hours

@@ -19,7 +19,7 @@ from itertools import compress, repeat
 from numbers import Integral
 from typing import Any, Self, cast, overload
 
-from .errors import DataError, LimitError
+from ..errors import DataError, LimitError
 
 FLOAT_BITS = 53
 # The result of a short floating-point calculation may be off by a few units in the last place.
