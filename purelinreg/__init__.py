@@ -12,7 +12,7 @@ To learn how it works, read formulas.py, then metrics.py, then split.py.
 __lazy_modules__ = [__name__] + [
     f"{__name__}.{module}"
     for module in """
-        errors reader render.chart running api.lesson
+        errors inputs.table api.reading render.chart running api.lesson
         api.anova api.calibration api.correlation api.covariance api.cross_validation api.descent
         api.diagnosis api.estimator api.intervals api.model api.plots api.report api.residual_plots
         api.scores api.summary api.sums api.wald api.worked_solution
@@ -52,6 +52,7 @@ from .api.lesson import (
 )
 from .api.model import Model, fit, load, solve
 from .api.plots import plot_features, plot_fit, plot_loss, plot_scatter_matrix
+from .api.reading import read_csv, read_csv_chunks, read_excel
 from .api.report import Report, report
 from .api.residual_plots import plot_residuals
 from .api.scores import Scores
@@ -60,7 +61,7 @@ from .api.sums import Sums
 from .api.wald import WaldTest, run_wald_test
 from .api.worked_solution import Working, explain
 from .errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
-from .reader import Table, read_csv, read_csv_chunks, read_excel
+from .inputs.table import Table
 from .render.chart import Figure
 from .running import RunningLine
 

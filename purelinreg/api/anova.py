@@ -10,9 +10,9 @@ from ..errors import RegressionError
 from ..inference.anova import compare_nested_models, compute_sequential_sums_of_squares
 from ..inference.distributions import to_statistic
 from ..inference.nesting import DifferentRowsError, find_unnested_terms
+from ..inputs.conversion import BOOLEAN_LEVELS
 from ..inputs.notation import format_term
 from ..inputs.validation import to_exact_number
-from ..reader.conversion import BOOLEAN_LEVELS
 from ..regression.expressions import Expression
 from ..regression.least_squares import Solution
 from ..regression.sums import SumsOfProducts

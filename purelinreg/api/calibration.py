@@ -11,10 +11,10 @@ from ..columns.typed import BooleanColumn, DateColumn, NumericColumn
 from ..errors import DataError, NoUniqueAnswerError, RegressionError
 from ..inference.calibration import MAX_FIELLER_G, compute_fieller_g, estimate_inverse, invert_line
 from ..inference.estimates import Interval
+from ..inputs.conversion import to_numeric_column
 from ..inputs.notation import format_formula
 from ..inputs.schema import Feature
 from ..inputs.validation import validate_level
-from ..reader.conversion import to_numeric_column
 from ..render.document import Block
 from ..render.records import Result
 from ..render.text import UNDEFINED, format_number, format_percent

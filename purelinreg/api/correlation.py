@@ -14,9 +14,9 @@ from ..columns.typed import NumericColumn
 from ..errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
 from ..inference.correlation import compute_correlation_matrix
 from ..inputs.containers import Frame
+from ..inputs.conversion import to_numeric_column
 from ..inputs.validation import to_exact_number
 from ..limits import MAX_TERMS
-from ..reader.conversion import to_numeric_column
 from ..render.document import Block, TableBlock
 from ..render.records import Result
 from ..render.text import UNDEFINED

@@ -20,11 +20,11 @@ from ..columns.coercion import (
 from ..columns.exact import RationalColumn, to_float
 from ..errors import DataError, RegressionError
 from ..inputs.containers import Frame
+from ..inputs.conversion import to_numeric_column
 from ..inputs.dataset import build_polynomial_input
 from ..inputs.matching import match_points
 from ..inputs.notation import format_term
 from ..inputs.validation import validate_flag
-from ..reader.conversion import to_numeric_column
 from ..regression.gram import combine_columns
 from ..regression.terms import CONSTANT
 from ..render.text import format_list

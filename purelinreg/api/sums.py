@@ -6,6 +6,7 @@ from typing import Any
 
 from ..columns.typed import CategoricalColumn
 from ..errors import DataError
+from ..inputs.conversion import match_boolean_level
 from ..inputs.dataset import ModelInput, build_model_input
 from ..inputs.notation import format_expression, format_formula
 from ..inputs.schema import Feature, Schema, merge_dialects
@@ -14,7 +15,6 @@ from ..inputs.validation import (
     validate_numeric_operands,
     validate_term_count,
 )
-from ..reader.conversion import match_boolean_level
 from ..regression.expressions import Expression
 from ..regression.gram import GramMatrix
 from ..regression.sums import SumsOfProducts, compute_sums

@@ -12,7 +12,8 @@ from ..columns.typed import ColumnType
 from ..errors import DataError
 from ..inputs.containers import Frame
 from ..inputs.parser import parse_formula
-from ..reader import RawTable, ReadOptions, Table
+from ..inputs.table import Table
+from ..reader import RawTable, ReadOptions
 from ..render.text import format_count, format_lines, format_list
 from .columns import Selection, describe_selection, find_unused_columns, get_names, select_columns
 from .progress import pause_progress

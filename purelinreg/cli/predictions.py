@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from .. import Model
 from ..api.intervals import Prediction, format_intervals, intervals
 from ..errors import RegressionError
-from ..reader import RawTable, ReadOptions, Table
+from ..inputs.table import Table
+from ..reader import RawTable, ReadOptions
 from ..render.document import TableBlock, Verbatim, render_text
 from ..render.text import format_interval, format_lines, format_number, format_percent
 from .context import read_file

@@ -1,14 +1,15 @@
 """Convert whatever is passed as x to named columns of numbers, dates or categories.
 
-This file detects the shape of x. reader/conversion.py converts each column.
+This file detects the shape of x. inputs/conversion.py converts each column.
 """
+
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.reader"]  # only strings need it
 
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from .. import reader
 from ..columns.coercion import (
     get_column_keys,
     get_declared_levels,
@@ -25,7 +26,8 @@ from ..columns.typed import (
     Column,
 )
 from ..errors import DataError, RegressionError
-from ..reader.conversion import to_categorical_column, to_column
+from ..reader import parse_strings
+from .conversion import to_categorical_column, to_column
 
 
 class Frame:
@@ -89,7 +91,7 @@ class Frame:
         ):
             return isinstance(values, CategoricalColumn)
         texts = [item for item in to_list(values, name) if isinstance(item, str)]
-        has_words = bool(texts) and isinstance(reader.parse_strings(texts, name), CategoricalColumn)
+        has_words = bool(texts) and isinstance(parse_strings(texts, name), CategoricalColumn)
         return has_words or get_declared_levels(values) is not None
 
 

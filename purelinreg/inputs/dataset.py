@@ -16,10 +16,10 @@ from ..columns.typed import (
     NumericColumn,
 )
 from ..errors import DataError, RegressionError
-from ..reader.conversion import match_boolean_level, to_numeric_column
 from ..regression.expressions import Expression
 from ..regression.terms import Formula, Term
 from .containers import Frame, get_column_name
+from .conversion import match_boolean_level, to_numeric_column
 from .parser import parse_formula
 from .schema import Feature, Schema, merge_dialects
 from .validation import validate_degree

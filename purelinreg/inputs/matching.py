@@ -8,10 +8,10 @@ from ..columns.coercion import get_single_column, validate_equal_indexes, valida
 from ..columns.names import find_matching_names, find_name
 from ..columns.typed import CategoricalColumn, Column, DateColumn, Dialect, NumericColumn
 from ..errors import DataError
-from ..reader.conversion import format_level, match_boolean_level, to_numeric_column
 from ..regression.terms import Levels
 from ..render.text import format_list
 from .containers import Frame
+from .conversion import format_level, match_boolean_level, to_numeric_column
 from .dataset import Dataset, build_dataset
 from .schema import Feature, Schema
 from .validation import format_levels

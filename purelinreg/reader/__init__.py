@@ -1,18 +1,20 @@
-"""Read a file into a Table of exact columns. pipeline.py lists the stages."""
+"""Read a file into typed cells. pipeline.py lists the stages.
+
+Other packages import only the names here.
+"""
 
 # A fit of Python strings needs only the parsers, so each module loads on first use.
 __lazy_modules__ = [
-    f"{__name__}.{name}"
-    for name in ("options", "parsing", "pipeline", "raw_table", "table")
+    f"{__name__}.{name}" for name in ("options", "parsing", "pipeline", "raw_table", "sources")
 ]
 
-from .options import COMMAND_LINE, OPTION_NAMES, ReadOptions, validate_options
+from .options import COMMAND_LINE, OPTION_NAMES, PYTHON, ReadOptions, validate_options
 from .parsing import parse_strings
-from .pipeline import read_csv, read_csv_chunks, read_excel, read_table
-from .raw_table import RawTable
-from .table import Table
+from .pipeline import read_batches, read_table, read_text, read_workbook
+from .raw_table import NO_COLUMNS, RawTable
+from .sources import Source
 
 __all__ = [
-    "COMMAND_LINE", "OPTION_NAMES", "RawTable", "ReadOptions", "Table", "parse_strings",
-    "read_csv", "read_csv_chunks", "read_excel", "read_table", "validate_options",
+    "COMMAND_LINE", "NO_COLUMNS", "OPTION_NAMES", "PYTHON", "RawTable", "ReadOptions", "Source",
+    "parse_strings", "read_batches", "read_table", "read_text", "read_workbook", "validate_options",
 ]  # fmt: skip

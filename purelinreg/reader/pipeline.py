@@ -13,7 +13,7 @@ A column's format is chosen on its first use, so an unused column raises no erro
 __lazy_modules__ = [f"{__package__}.chunks", f"{__package__}.workbook"]
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TextIO
 
 from ..errors import DataError
@@ -21,117 +21,20 @@ from .body import Batch, split_body, split_lines
 from .cells import NUL
 from .chunks import FileProfile
 from .layout import detect_layout
-from .options import PYTHON, ReadOptions, validate_options
+from .options import ReadOptions
 from .raw_table import RawTable
 from .row_filter import RowFilter
 from .rows import Layout
 from .sources import XLSX_SUFFIXES, Source, get_name, open_source, open_text
 from .summaries import SummaryDetector
-from .table import Table
 from .workbook import convert_workbook
-
-type Lines = str | int | Iterable[int] | None
-type Codes = str | float | Iterable[str | float] | None
 
 SAMPLE_LINE_COUNT = 200  # comments and skipped lines are not counted
 PROGRESS_INTERVAL = 100_000  # rows
 
 
-def read_csv(
-    source: Source,
-    *,
-    encoding: str = "utf-8",
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    date_format: str | None = None,
-    header: int | None = None,
-    skip: Lines = None,
-    keep: Lines = None,
-    missing: Codes = None,
-) -> Table:
-    """Return the Table in `source`, a path or an open file. Decimal numbers are read exactly.
-
-    The options override detection, and an error names the one that it needs. `encoding` is the
-    text encoding, `delimiter` separates the cells, `decimal` is the decimal separator, and
-    `date_format` is a strptime format. `header` is the header's line number, or False for none.
-    `skip` and `keep` are lines, such as "7,9-12", to exclude and to read as data. `missing` lists
-    the codes for a missing value.
-
-    Raise DataError if the file is unreadable, malformed or ambiguous, and LimitError if a line
-    exceeds MAX_COLUMNS cells.
-
-    >>> from io import StringIO
-    >>> read_csv(StringIO("Prices\\nx;y\\n1,5;3 €\\n2,5;5 €\\n"))["x"]
-    x: [1.5, 2.5]
-    """
-    options = validate_options(
-        PYTHON, encoding=encoding, delimiter=delimiter, decimal=decimal, date_format=date_format,
-        header=header, skip=skip, keep=keep, missing=missing,
-    )  # fmt: skip
-    return Table(_read_text(source, options))
-
-
-def read_excel(
-    source: Source,
-    *,
-    sheet: str | None = None,
-    decimal: str | None = None,
-    date_format: str | None = None,
-    header: int | None = None,
-    skip: Lines = None,
-    keep: Lines = None,
-    missing: Codes = None,
-) -> Table:
-    """Return the Table in the .xlsx workbook `source`, a path or an open binary file.
-
-    `sheet` is the name of a sheet, by default the first that has data. The other options are
-    those of read_csv, with row numbers as lines. This requires openpyxl.
-
-    Raise DataError as read_csv does, and LimitError if the workbook exceeds MAX_WORKBOOK_BYTES.
-
-    >>> import io, openpyxl
-    >>> workbook, file = openpyxl.Workbook(), io.BytesIO()
-    >>> for row in ["x", "y"], [1, 2.5], [2, 4]:
-    ...     workbook.active.append(row)
-    >>> workbook.save(file)
-    >>> read_excel(io.BytesIO(file.getvalue()))["y"]
-    y: [2.5, 4.0]
-    """
-    options = validate_options(
-        PYTHON, sheet=sheet, decimal=decimal, date_format=date_format, header=header, skip=skip,
-        keep=keep, missing=missing,
-    )  # fmt: skip
-    return Table(_read_workbook(source, options))
-
-
-def read_csv_chunks(
-    source: Source,
-    *,
-    rows: int = 10_000,
-    encoding: str = "utf-8",
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    date_format: str | None = None,
-    header: int | None = None,
-    skip: Lines = None,
-    keep: Lines = None,
-    missing: Codes = None,
-) -> Iterator[Table]:
-    """Yield the table in `source` as Tables of at most `rows` rows, in memory that does not grow.
-
-    The other parameters and the exceptions are those of read_csv. The file is read twice, because
-    its last line may determine the format of its first.
-
-    >>> from io import StringIO
-    >>> [chunk["x"] for chunk in read_csv_chunks(StringIO("x;y\\n1,200;1\\n2,5;2\\n"), rows=1)]
-    [x: [1.2], x: [2.5]]
-    """
-    if type(rows) is not int or rows < 1:
-        raise DataError(f"rows must be an integer of at least 1; got {rows!r}.")
-    options = validate_options(
-        PYTHON, encoding=encoding, delimiter=delimiter, decimal=decimal, date_format=date_format,
-        header=header, skip=skip, keep=keep, missing=missing,
-    )  # fmt: skip
+def read_batches(source: Source, options: ReadOptions) -> Iterator[RawTable]:
+    """Yield the text file `source` one batch at a time, each parsed as the whole file would be."""
     with open_text(source, options, is_reread=True) as file:
         start = file.tell()
 
@@ -153,8 +56,7 @@ def read_csv_chunks(
             profile.add_blocks(batch.exclude_rows(summaries).blocks)
 
         for batch in reread_batches():
-            table = Table(RawTable(layout, options, [batch.exclude_rows(summaries)], profile))
-            yield from (table[first : first + rows] for first in range(0, len(table), rows))
+            yield RawTable(layout, options, [batch.exclude_rows(summaries)], profile)
 
 
 def read_table(source: Source, options: ReadOptions) -> RawTable:
@@ -163,22 +65,24 @@ def read_table(source: Source, options: ReadOptions) -> RawTable:
     Raise DataError and LimitError as read_csv and read_excel do.
     """
     if get_name(source).lower().endswith(XLSX_SUFFIXES):
-        return _read_workbook(source, options)
+        return read_workbook(source, options)
     if options.sheet is not None:
         option = options.format_option("sheet", options.sheet)
         raise DataError(f"{option} requires a file whose name ends in .xlsx.")
-    return _read_text(source, options)
+    return read_text(source, options)
 
 
-def _read_workbook(source: Source, options: ReadOptions) -> RawTable:
+def read_workbook(source: Source, options: ReadOptions) -> RawTable:
+    """Return the cells of one sheet of the workbook `source`."""
     with open_source(source) as file:
         text, notes = convert_workbook(file, get_name(source), options)
-    raw_table = _read_text(text, options._replace(delimiter=","))
+    raw_table = read_text(text, options._replace(delimiter=","))
     raw_table.source_notes = notes
     return raw_table
 
 
-def _read_text(source: Source, options: ReadOptions) -> RawTable:
+def read_text(source: Source, options: ReadOptions) -> RawTable:
+    """Return the cells of the delimited text in `source`."""
     with open_text(source, options) as file:
         layout, row_filter, stream = _start_pass(file, options)
         detector, batches = SummaryDetector(layout, options), []

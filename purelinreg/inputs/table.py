@@ -12,9 +12,9 @@ from ..columns.exact import take_items
 from ..columns.names import find_matching_names, find_name
 from ..columns.typed import CategoricalColumn, Column, to_indices
 from ..errors import DataError
+from ..reader import NO_COLUMNS, RawTable
 from ..render.text import format_count, format_list
 from .added_columns import build_column, convert_to_labels
-from .raw_table import NO_COLUMNS, RawTable
 
 
 class Table:

@@ -26,8 +26,8 @@ from ..columns.typed import (
     NumericColumn,
     get_metadata,
 )
+from ..reader import parse_strings
 from .conversion import format_level, to_column, to_numeric_column
-from .parsing import parse_strings
 
 
 def build_column(name: str, values: Any, lines: Sequence[int]) -> Column:

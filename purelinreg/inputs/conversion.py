@@ -1,10 +1,11 @@
 """Convert a Python container to a column of numbers, dates, Booleans or categories."""
 
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.reader"]  # only strings need it
+
 from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-from .. import reader
 from ..columns.coercion import (
     build_value_error,
     get_declared_levels,
@@ -28,6 +29,7 @@ from ..columns.typed import (
     NumericColumn,
 )
 from ..errors import DataError
+from ..reader import ReadOptions, parse_strings
 
 BOOLEAN_LEVELS = {"false": "0", "true": "1"}  # and the level of the equivalent number
 
@@ -54,8 +56,8 @@ def to_column(values: Any, name: str, dialect: Dialect | None = None) -> Column:
         for index, text in enumerate(texts):
             if not isinstance(text, str):
                 raise build_value_error(text, "text, like the first value", name, index)
-        options = reader.ReadOptions(fitted=dialect or Dialect())
-        return to_column(reader.parse_strings(texts, name, options), name)
+        options = ReadOptions(fitted=dialect or Dialect())
+        return to_column(parse_strings(texts, name, options), name)
     is_boolean = isinstance(first, bool) and all(isinstance(unwrap_scalar(v), bool) for v in items)
     column_class = BooleanColumn if is_boolean else NumericColumn
     return column_class.from_column(to_rational_column(source, name))
