@@ -12,7 +12,7 @@ To learn how it works, read formulas.py, then metrics.py, then split.py.
 __lazy_modules__ = [__name__] + [
     f"{__name__}.{module}"
     for module in """
-        errors inputs.table api.reading render.chart running api.lesson
+        errors inputs.table api.reading render.charts.chart running api.lesson
         api.anova api.calibration api.correlation api.covariance api.cross_validation api.descent
         api.diagnosis api.estimator api.intervals api.model api.plots api.report api.residual_plots
         api.scores api.summary api.sums api.wald api.worked_solution
@@ -62,7 +62,7 @@ from .api.wald import WaldTest, run_wald_test
 from .api.worked_solution import Working, explain
 from .errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
 from .inputs.table import Table
-from .render.chart import Figure
+from .render.charts.chart import Figure
 from .running import RunningLine
 
 __version__ = "0.4.0"

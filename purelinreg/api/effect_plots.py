@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..inputs.dataset import Dataset
 from ..inputs.schema import Feature
-from ..render.chart import Chart, Figure, render_figure
-from ..render.marks import FAINT_CIRCLES, GROUP_STYLES, LINE, Mark
+from ..render.charts.chart import Chart, Figure, render_figure
+from ..render.charts.marks import FAINT_CIRCLES, GROUP_STYLES, LINE, Mark
 from .grid import (
     Point,
     choose_conditions,

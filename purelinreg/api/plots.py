@@ -16,9 +16,9 @@ from ..limits import MAX_SCATTER_COLUMNS
 from ..regression.expressions import Expression
 from ..regression.inversion import invert_interval
 from ..regression.terms import Term
-from ..render.chart import Chart, Figure, render_figure
-from ..render.marks import CIRCLES, DASHES, DIAMONDS, INNER_BAND, LINE, OUTER_BAND, Mark
-from ..render.scatter_matrix import render_scatter_matrix
+from ..render.charts.chart import Chart, Figure, render_figure
+from ..render.charts.marks import CIRCLES, DASHES, DIAMONDS, INNER_BAND, LINE, OUTER_BAND, Mark
+from ..render.charts.scatter_matrix import render_scatter_matrix
 from ..render.text import format_count, format_number, format_percent, format_r_squared
 from .correlation import select_numeric_columns
 from .descent import Descent

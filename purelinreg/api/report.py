@@ -11,7 +11,7 @@ from ..columns.typed import NumericColumn
 from ..inputs.containers import Frame, get_column_name
 from ..inputs.dataset import Dataset
 from ..inputs.validation import validate_level
-from ..render.chart import Figure, render_panels
+from ..render.charts.chart import Figure, render_panels
 from ..render.document import Block, Verbatim, escape_html, render_element, render_html_block
 from ..render.files import write_text
 from ..render.records import Record, get_blocks

@@ -9,8 +9,8 @@ from ..columns.exact import RationalColumn
 from ..inference.influence import find_influential_rows, find_outliers, find_unit_leverage_rows
 from ..inference.normality import compute_normal_scores
 from ..inputs.dataset import Dataset
-from ..render.chart import Chart, Figure, render_figure
-from ..render.marks import CIRCLES, DASHES, DIAMONDS, Mark
+from ..render.charts.chart import Chart, Figure, render_figure
+from ..render.charts.marks import CIRCLES, DASHES, DIAMONDS, Mark
 from .model import Model, unwrap_model
 from .plots import build_point_marks, get_overall_range, match_test_set, to_coordinates
 from .residuals import ResidualAnalysis, analyze_residuals

@@ -16,7 +16,8 @@ from support import X, Y, get_labels
 
 from purelinreg.columns.dates import to_days
 from purelinreg.columns.exact import RationalColumn
-from purelinreg.render.chart import Chart, render_figure
+from purelinreg.render.charts.chart import Chart, render_figure
+from purelinreg.render.charts.marks import CIRCLES, Mark
 from purelinreg.render.document import (
     Heading,
     TableBlock,
@@ -25,7 +26,6 @@ from purelinreg.render.document import (
     render_html,
     render_text,
 )
-from purelinreg.render.marks import CIRCLES, Mark
 from purelinreg.render.markup import render_latex, render_markdown
 from purelinreg.render.text import format_fraction, format_number, format_p_value
 

@@ -7,9 +7,9 @@ from support import LONG_NAME, X
 from test_browser import FIND_LAYOUT_ERRORS_SCRIPT, browser  # noqa: F401, which is a fixture
 
 from purelinreg.columns.exact import RationalColumn
-from purelinreg.render.chart import Chart, render_figure
-from purelinreg.render.marks import DIAMONDS, Mark
-from purelinreg.render.scatter_matrix import render_scatter_matrix
+from purelinreg.render.charts.chart import Chart, render_figure
+from purelinreg.render.charts.marks import DIAMONDS, Mark
+from purelinreg.render.charts.scatter_matrix import render_scatter_matrix
 
 COLUMNS = {
     LONG_NAME: RationalColumn([0, 1, 2, 3, 400_000]),

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from support import LONG_NAME, MARKUP_NAMES
 
 from purelinreg.columns.exact import RationalColumn
-from purelinreg.render.annotations import render_annotations
-from purelinreg.render.chart import Chart, render_figure
-from purelinreg.render.marks import CIRCLES, DIAMONDS, Mark
-from purelinreg.render.svg import Box, estimate_text_width
+from purelinreg.render.charts.annotations import render_annotations
+from purelinreg.render.charts.chart import Chart, render_figure
+from purelinreg.render.charts.marks import CIRCLES, DIAMONDS, Mark
+from purelinreg.render.charts.svg import Box, estimate_text_width
 
 AREA = Box(50, 40, 460, 300)
 

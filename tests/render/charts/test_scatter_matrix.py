@@ -9,7 +9,7 @@ from support import LONG_NAME, MARKUP_NAMES, X, Y, get_labels
 
 import purelinreg as plr
 from purelinreg.columns.exact import RationalColumn
-from purelinreg.render.scatter_matrix import render_scatter_matrix
+from purelinreg.render.charts.scatter_matrix import render_scatter_matrix
 
 
 def render_columns(columns, date_names=()):

@@ -10,10 +10,10 @@ from fractions import Fraction
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from ..columns.dates import to_datetime, to_days
-from ..columns.exact import RationalColumn
+from ...columns.dates import to_datetime, to_days
+from ...columns.exact import RationalColumn
+from ..text import format_decimal, get_exponent, round_significant
 from .svg import estimate_text_width
-from .text import format_decimal, get_exponent, round_significant
 
 RELATIVE_MARGIN = Fraction(1, 25)  # the proportion of the data's range that is added at each end
 MAX_TICK_COUNT = 8

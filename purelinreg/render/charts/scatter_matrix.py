@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from ..columns.exact import RationalColumn
+from ...columns.exact import RationalColumn
 from .axes import Axis, build_axis
 from .chart import PADDING, Figure, PanelBuilder
 from .marks import BLUE, SKY_BLUE

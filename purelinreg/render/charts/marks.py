@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ..columns.exact import RationalColumn
+from ...columns.exact import RationalColumn
 from .svg import TEXT_COLOR, Point, format_pixels, render_tag
 
 # Okabe and Ito's palette, which color-blind readers can distinguish. The shapes differ as well.

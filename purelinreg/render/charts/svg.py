@@ -4,7 +4,7 @@ import re
 from itertools import accumulate
 from typing import NamedTuple
 
-from .document import escape_control_characters, escape_html, measure_display_width
+from ..document import escape_control_characters, escape_html, measure_display_width
 
 FONT_FAMILY = "Helvetica, Arial, sans-serif"
 FONT_SIZE = 14

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from itertools import batched
 from typing import NamedTuple
 
+from ..document import escape_control_characters, render_element
+from ..files import write_text
+from ..records import Record
+from ..text import format_list
 from .annotations import render_annotations
 from .axes import Axis, build_axis, build_categorical_axis
-from .document import escape_control_characters, render_element
-from .files import write_text
 from .marks import SWATCH_WIDTH, Mark, downsample_points, render_mark, render_swatch
-from .records import Record
 from .svg import (
     FONT_FAMILY,
     FONT_SIZE,
@@ -28,7 +29,6 @@ from .svg import (
     render_tag,
     wrap_text,
 )
-from .text import format_list
 
 PANEL_WIDTH, PLOT_HEIGHT, PADDING = 480, 260, 12
 MAX_Y_TICK_LABEL_WIDTH = 150
