@@ -12,10 +12,12 @@ To learn how it works, read formulas.py, then metrics.py, then split.py.
 __lazy_modules__ = [__name__] + [
     f"{__name__}.{module}"
     for module in """
-        errors inputs.table api.reading render.charts.chart running api.lesson
-        api.anova api.calibration api.correlation api.covariance api.cross_validation api.descent
-        api.diagnosis api.estimator api.intervals api.model api.plots api.report api.residual_plots
-        api.scores api.summary api.sums api.wald api.worked_solution
+        errors inputs.table render.charts.chart running api.lesson api.reading
+        api.fitting.cross_validation api.fitting.descent api.fitting.estimator api.fitting.model
+        api.fitting.scores api.fitting.sums api.analysis.anova api.analysis.calibration
+        api.analysis.correlation api.analysis.covariance api.analysis.intervals
+        api.analysis.summary api.analysis.wald api.diagnostics.diagnosis api.plotting.plots
+        api.plotting.residual_plots api.reporting.report api.reporting.worked_solution
     """.split()
 ]
 
@@ -31,15 +33,20 @@ if sys.version_info < (3, 14):  # before an import below can raise SyntaxError
     )
 
 from . import testing
-from .api.anova import Anova, anova
-from .api.calibration import InversePrediction, inverse_predict
-from .api.correlation import correlation, line_from_summary
-from .api.covariance import Covariance, compute_covariance
-from .api.cross_validation import CrossValidation, cross_validate
-from .api.descent import Descent, gradient_descent
-from .api.diagnosis import Diagnosis, diagnose
-from .api.estimator import LinearRegression
-from .api.intervals import Prediction, intervals
+from .api.analysis.anova import Anova, anova
+from .api.analysis.calibration import InversePrediction, inverse_predict
+from .api.analysis.correlation import correlation, line_from_summary
+from .api.analysis.covariance import Covariance, compute_covariance
+from .api.analysis.intervals import Prediction, intervals
+from .api.analysis.summary import Summary, summary
+from .api.analysis.wald import WaldTest, run_wald_test
+from .api.diagnostics.diagnosis import Diagnosis, diagnose
+from .api.fitting.cross_validation import CrossValidation, cross_validate
+from .api.fitting.descent import Descent, gradient_descent
+from .api.fitting.estimator import LinearRegression
+from .api.fitting.model import Model, fit, load, solve
+from .api.fitting.scores import Scores
+from .api.fitting.sums import Sums
 from .api.lesson import (
     Line,
     deviation_formula,
@@ -50,16 +57,11 @@ from .api.lesson import (
     sum_formula,
     train_test_split,
 )
-from .api.model import Model, fit, load, solve
-from .api.plots import plot_features, plot_fit, plot_loss, plot_scatter_matrix
+from .api.plotting.plots import plot_features, plot_fit, plot_loss, plot_scatter_matrix
+from .api.plotting.residual_plots import plot_residuals
 from .api.reading import read_csv, read_csv_chunks, read_excel
-from .api.report import Report, report
-from .api.residual_plots import plot_residuals
-from .api.scores import Scores
-from .api.summary import Summary, summary
-from .api.sums import Sums
-from .api.wald import WaldTest, run_wald_test
-from .api.worked_solution import Working, explain
+from .api.reporting.report import Report, report
+from .api.reporting.worked_solution import Working, explain
 from .errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
 from .inputs.table import Table
 from .render.charts.chart import Figure

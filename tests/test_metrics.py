@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support import X, Y, assert_raises, contains_terms, finite_floats, parse_csv, points
 
 import purelinreg as plr
-from purelinreg import exact, metrics
+from purelinreg import metrics
+from purelinreg.columns import exact
 
 METRICS = [
     plr.mean_absolute_error,

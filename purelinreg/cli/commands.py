@@ -4,7 +4,7 @@
 __lazy_modules__ = [
     "json",
     "shlex",
-    *(__name__.rsplit(".", 2)[0] + name for name in ("", ".api.diagnosis")),
+    *(__name__.rsplit(".", 2)[0] + name for name in ("", ".api.diagnostics.diagnosis")),
 ]
 
 import json
@@ -15,7 +15,7 @@ from argparse import Namespace
 from typing import Any
 
 from .. import Working, diagnose, explain, load, plot_residuals, report
-from ..api.diagnosis import set_option_formatter
+from ..api.diagnostics.diagnosis import set_option_formatter
 from ..errors import RegressionError
 from ..render.document import Verbatim, render_text
 from ..render.records import get_blocks

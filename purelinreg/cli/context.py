@@ -7,7 +7,7 @@ from argparse import Namespace
 from typing import Any, NamedTuple
 
 from .. import Model, fit, reader, train_test_split
-from ..api.model import get_schema
+from ..api.fitting.model import get_schema
 from ..columns.typed import ColumnType
 from ..errors import DataError
 from ..inputs.containers import Frame

@@ -7,8 +7,8 @@ from argparse import Namespace
 from typing import Any, NamedTuple
 
 from .. import anova, compute_covariance, cross_validate, inverse_predict, plot_fit, summary
-from ..api.scores import Scores, format_scores
-from ..api.summary import Summary
+from ..api.analysis.summary import Summary
+from ..api.fitting.scores import Scores, format_scores
 from ..columns.exact import compute_square_root
 from ..errors import LimitError, RegressionError
 from ..reader import ReadOptions

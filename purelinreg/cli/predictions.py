@@ -1,13 +1,13 @@
 """--predict, --predict-file and --save-predictions."""
 
-__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.api.intervals"]
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.api.analysis.intervals"]
 
 import math
 from argparse import Namespace
 from typing import Any, NamedTuple
 
 from .. import Model
-from ..api.intervals import Prediction, format_intervals, intervals
+from ..api.analysis.intervals import Prediction, format_intervals, intervals
 from ..errors import RegressionError
 from ..inputs.table import Table
 from ..reader import RawTable, ReadOptions

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..api.model import Model, fit
+from ..api.fitting.model import Model, fit
 from ..columns.coercion import to_builtin, to_list, unwrap_scalar
 from ..columns.exact import compute_square_root, dot
 from ..errors import RegressionError

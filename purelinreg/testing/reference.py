@@ -4,7 +4,7 @@ import sys
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..api.model import Model, unwrap_model
+from ..api.fitting.model import Model, unwrap_model
 from ..regression.terms import TARGET
 
 

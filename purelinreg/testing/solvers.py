@@ -6,7 +6,7 @@ from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
-from ..api.model import Model, fit
+from ..api.fitting.model import Model, fit
 from ..columns.coercion import to_builtin
 from ..errors import NoUniqueAnswerError, RegressionError
 from .answers import Estimates, find_mismatches, label_estimates

@@ -11,47 +11,53 @@ from support import ROOT, run_python
 import purelinreg as plr
 
 LESSON = {"formulas", "metrics", "running", "shuffle", "split"}
-CORE = LESSON | {"errors", "exact", "limits"}
-BASE = CORE | {"coercion", "dates"}
+CORE = LESSON | {"errors", "limits", "columns.exact"}
+BASE = CORE | {"columns", "render"}
 MATHEMATICS = {"regression", "inference"}
+API = [
+    f"api.{part}"
+    for part in "lesson reading progress fitting analysis diagnostics plotting reporting".split()
+]
+# Each key may import itself, and anything within the packages or modules of its value.
 ALLOWED_IMPORTS = {
-    **{name: set() for name in LESSON | {"dates", "errors", "limits"}},
+    **{name: set() for name in LESSON | {"errors", "limits", "strategies", "api"}},
     "split": {"shuffle"},
-    "exact": {"errors"},
-    "coercion": {"errors", "exact"},
-    "regression": CORE | {"regression"},
-    "inference": CORE | MATHEMATICS,
-    "render": BASE | {"render"},
-    "reader": BASE | {"render", "reader"},
-    "inputs": BASE | {"render", "reader", "regression", "inputs"},
-    "api": BASE | MATHEMATICS | {"render", "reader", "inputs", "api"},
-    "cli": BASE | {"render", "reader", "inputs", "api", "cli"},
-    "testing": BASE | {"render", "regression", "api", "testing"},
-    "strategies": set(),
+    "columns": {"errors", "limits", "render.text", "render.document"},
+    "regression": CORE,
+    "inference": CORE | {"regression"},
+    "render": BASE,
+    "reader": BASE,
+    "inputs": BASE | {"reader", "regression"},
+    **{part: BASE | MATHEMATICS | {"reader", "inputs", *API[:i]} for i, part in enumerate(API)},
+    "cli": BASE | {"reader", "inputs", "api"},
+    "testing": BASE | {"regression", "inputs.validation", "api"},
     "__main__": {"cli"},
 }
-TREES = {
-    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes())
+PATHS = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "purelinreg").rglob("*.py")
-    if path.stem != "__init__"
 }
+TREES = {module: ast.parse(path.read_bytes()) for module, path in PATHS.items()}
+
+
+def get_package(module):
+    return module if PATHS[module].stem == "__init__" else module.rpartition(".")[0]
 
 
 def find_imports(module):
-    """Yield the absolute name of everything that `module` imports."""
-    package = module.rpartition(".")[0]
+    """Yield the absolute name of each module that `module` imports, or imports a name from."""
     for node in ast.walk(TREES[module]):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            source = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            yield source
-            if node.level:
-                yield from (f"{source}.{alias.name}" for alias in node.names)
+            name = "." * node.level + (node.module or "")
+            source = importlib.util.resolve_name(name, get_package(module))
+            for alias in node.names:
+                yield f"{source}.{alias.name}" if f"{source}.{alias.name}" in TREES else source
 
 
-def get_layer(module):
-    return module.split(".")[1]
+def is_within(module, names):
+    return any(f"{module}.".startswith(f"purelinreg.{name}.") for name in names)
 
 
 def find_modules_using(attributes):
@@ -65,11 +71,26 @@ def find_modules_using(attributes):
     }
 
 
-@pytest.mark.parametrize("module", sorted(TREES))
+@pytest.mark.parametrize("module", sorted(TREES.keys() - {"purelinreg"}))
 def test_a_module_imports_only_the_layers_below_it(module):
+    layer = max((name for name in ALLOWED_IMPORTS if is_within(module, [name])), key=len)
     own = [name for name in find_imports(module) if name.startswith("purelinreg.")]
-    layers = set(map(get_layer, own)) & ALLOWED_IMPORTS.keys()
-    assert layers <= ALLOWED_IMPORTS[get_layer(module)]
+    assert [name for name in own if not is_within(name, {layer} | ALLOWED_IMPORTS[layer])] == []
+
+
+def test_other_packages_import_only_the_names_that_the_reader_exports():
+    imported = {name for m in TREES if not is_within(m, ["reader"]) for name in find_imports(m)}
+    assert [name for name in imported if name.startswith("purelinreg.reader.")] == []
+
+
+@pytest.mark.parametrize(
+    "module", [module for module, path in PATHS.items() if b"__lazy_modules__" in path.read_bytes()]
+)
+def test_each_lazy_module_exists_and_is_imported(module):
+    """A stale name raises no error: the module that it meant just loads eagerly."""
+    imported = set(find_imports(module))
+    imported |= {name.rpartition(".")[0] for name in imported}  # as in `from . import testing`
+    assert set(importlib.import_module(module).__lazy_modules__) <= imported
 
 
 def test_there_is_no_import_cycle():
@@ -78,25 +99,39 @@ def test_there_is_no_import_cycle():
 
 
 def test_the_commands_reach_the_mathematics_only_through_the_public_functions():
-    internal = {f"purelinreg.api.{name}" for name in ("solving", "residuals", "model.unwrap_model")}
-    imported = {name for m in TREES if get_layer(m) == "cli" for name in find_imports(m)}
-    assert not imported & internal
+    imported = {name for m in TREES if is_within(m, ["cli"]) for name in find_imports(m)}
+    assert not any(
+        is_within(n, ["api.fitting.solving", "api.analysis.residuals"]) for n in imported
+    )
+    assert not any(b"unwrap_model" in PATHS[m].read_bytes() for m in TREES if is_within(m, ["cli"]))
 
 
 def test_the_mathematics_builds_no_text():
-    nodes = [node for m in TREES if get_layer(m) in MATHEMATICS for node in ast.walk(TREES[m])]
+    nodes = [node for m in TREES if is_within(m, MATHEMATICS) for node in ast.walk(TREES[m])]
     assert not [node for node in nodes if isinstance(node, ast.JoinedStr)]
 
 
 def test_only_the_column_and_the_linear_algebra_handle_numerators():
     modules = find_modules_using({"numerator", "numerators", "denominator", "scales"})
-    allowed = {"exact", "coercion", "api.lesson", "regression.gram", "regression.factorization"}
+    allowed = {
+        "columns.exact",
+        "columns.coercion",
+        "columns.typed",
+        "api.lesson",
+        "regression.gram",
+        "regression.factorization",
+    }
     assert {module for module in modules if not module.startswith("reader.")} <= allowed
 
 
 def test_only_the_boundary_inspects_the_objects_of_other_libraries():
     modules = find_modules_using({"dtype", "iloc", "ndim", "tolist", "to_numpy", "__array__"})
-    assert modules <= {"coercion", "inputs.splitting", "inputs.containers", "api.estimator"}
+    assert modules <= {
+        "columns.coercion",
+        "inputs.splitting",
+        "inputs.containers",
+        "api.fitting.estimator",
+    }
 
 
 def test_only_the_standard_library_is_imported():
@@ -111,11 +146,11 @@ def test_only_the_standard_library_is_imported():
         ("import purelinreg", [""]),
         (
             "import purelinreg; purelinreg.fit([1, 2], [3, 5])",
-            ["inference", "cli", "reader.table", "render.chart", "inputs.parser"],
+            ["inference", "cli", "reader", "render.charts", "inputs.parser"],
         ),
         (
             "from purelinreg.cli.main import main; main(['fit', 'examples/salaries.csv'])",
-            ["render.chart", "api.diagnosis", "api.serialization", "inputs.parser"],
+            ["render.charts", "api.diagnostics", "api.fitting.serialization", "inputs.parser"],
         ),
     ],
 )

@@ -10,9 +10,9 @@ import pytest
 from support import FIVE_CSV, assert_raises, parse_csv, run_python
 
 import purelinreg as plr
+from purelinreg.columns.typed import Dialect
 from purelinreg.reader import (
     COMMAND_LINE,
-    Dialect,
     ReadOptions,
     parse_strings,
     read_table,

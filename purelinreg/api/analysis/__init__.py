@@ -1,0 +1,1 @@
+"""Inference about a fitted model: standard errors, tests, intervals and residuals."""

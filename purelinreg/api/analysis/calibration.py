@@ -1,0 +1,111 @@
+"""`inverse_predict`. inference/calibration.py has the mathematics."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from ...columns.coercion import is_sequence
+from ...columns.dates import is_in_calendar
+from ...columns.exact import RationalColumn, to_float
+from ...columns.typed import BooleanColumn, DateColumn, NumericColumn
+from ...errors import DataError, NoUniqueAnswerError, RegressionError
+from ...inference.calibration import MAX_FIELLER_G, compute_fieller_g, estimate_inverse, invert_line
+from ...inference.estimates import Interval
+from ...inputs.conversion import to_numeric_column
+from ...inputs.notation import format_formula
+from ...inputs.schema import Feature
+from ...inputs.validation import validate_level
+from ...render.document import Block
+from ...render.records import Result
+from ...render.text import UNDEFINED, format_number, format_percent
+from ..fitting.model import Model, unwrap_model
+from ..fitting.solving import FittedModel
+from .intervals import UNDEFINED_INTERVAL, get_error_variance
+from .notes import NO_DEGREES_OF_FREEDOM
+
+
+def inverse_predict(
+    model: Model, y: Any, *, level: float = 0.95, weight: float | None = None
+) -> InversePrediction:
+    """Estimate the x of one sample from its response y, or from a list of replicate responses.
+
+    `model` is the calibration line, and `level` is the confidence level. A weighted model requires
+    the `weight` of one response.
+
+    >>> from purelinreg import fit
+    >>> line = fit([0, 0.1, 0.2, 0.3, 0.4, 0.5], [0, 12.36, 24.83, 35.91, 48.79, 60.42])
+    >>> sample = inverse_predict(line, [29.32, 29.16, 29.51])
+    >>> round(sample.value, 3), round(sample.standard_error, 4)
+    (0.241, 0.0024)
+
+    Raises RegressionError if the model is not a straight line or an option is invalid,
+    NoUniqueAnswerError if its slope is 0, and DataError if y is invalid.
+    """
+    fitted = unwrap_model(model)
+    responses = _validate_calibration(fitted, y)
+    level, error_variance = validate_level(level), get_error_variance(fitted, weight)
+    solution, [feature] = fitted.solution, fitted.features
+
+    x = invert_line(solution, responses.compute_mean())
+    if feature.is_date and not is_in_calendar(x):
+        raise DataError(f"The line reaches that y at a {feature.name} outside the years 1 to 9999.")
+    point = NumericColumn.from_column(RationalColumn.from_fractions([x]))
+    notes = [extrapolation.note for extrapolation in feature.find_extrapolations(point)]
+    standard_error, interval = None, UNDEFINED_INTERVAL
+    if not solution.df or error_variance is None:
+        cause = "the weight of a response is unknown" if solution.df else NO_DEGREES_OF_FREEDOM
+        notes.append(f"The standard error and the interval are undefined because {cause}.")
+    else:
+        estimate = estimate_inverse(solution, x, error_variance / len(responses))
+        standard_error, g = estimate.standard_error, compute_fieller_g(solution, level)
+        if g >= 1:
+            notes.append(
+                "The interval is undefined because the slope is not significantly different from 0."
+            )
+        else:
+            low, high = estimate.compute_interval(level)
+            interval = to_float(low, "the interval"), to_float(high, "the interval")
+            if g > MAX_FIELLER_G:
+                notes.append("The slope is imprecise, so the interval is too narrow.")
+    error = to_float(standard_error, "the standard error")
+    return InversePrediction(
+        to_float(x, feature.name), error, interval, level, tuple(notes), feature
+    )
+
+
+class InversePrediction(Result):
+    """The estimated x of one sample, and its uncertainty. An undefined value is nan."""
+
+    value: float
+    standard_error: float
+    interval: Interval
+    level: float
+    notes: tuple[str, ...]
+    _feature: Feature
+
+    def _get_blocks(self) -> list[Block]:
+        x, error = self._feature, format_number(self.standard_error)
+        bounds = [x.format_value(Fraction(b)) for b in self.interval if not math.isnan(b)]
+        return [
+            f"{x.name} is {x.format_value(Fraction(self.value))}, with a standard error of {error}"
+            f"{' days' if x.is_date else ''}. {format_percent(self.level)} confidence interval: "
+            f"{' to '.join(bounds) or UNDEFINED}.",
+            *self.notes,
+        ]
+
+
+def _validate_calibration(fitted: FittedModel, y: Any) -> NumericColumn:
+    """Return the responses, if the model is a line that can be inverted."""
+    if not fitted.is_straight_line:
+        raise RegressionError(
+            "Inverse prediction requires a straight line in one numeric feature; got "
+            f"{format_formula(fitted.formula)}. To calibrate on a transformed scale, compute the "
+            "transformed values as new columns."
+        )
+    responses = to_numeric_column(y if is_sequence(y) else [y], "y", fitted.schema.dialect)
+    fitted.schema.target.validate_unit(responses)
+    if not responses or isinstance(responses, (BooleanColumn, DateColumn)):
+        raise DataError("y must be one number, or a list of replicates that is not empty.")
+    if fitted.solution.b[-1] == 0:
+        raise NoUniqueAnswerError("The slope is 0, so a response y does not determine x.")
+    return responses

@@ -1,0 +1,1 @@
+"""Check a model's assumptions (diagnosis.py), judge them (findings.py), and suggest remedies."""

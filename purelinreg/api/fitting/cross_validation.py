@@ -1,0 +1,122 @@
+"""k-fold cross-validation: every row is a test row once.
+
+Partition the rows into k *folds*. Fit without each fold in turn, and predict it. One train-test
+split can be unrepresentative, and k of them seldom are. With k = n this is *leave-one-out*. It
+takes little more summing than a single fit, because
+
+    the sums without a fold  =  the sums of all the rows  −  the sums of that fold.
+
+The overall scores *pool* the n held-out predictions. A mean of the folds' scores would mislead: the
+RMSE of a one-row fold is its MAE, and the R² of a fold of similar rows is low however good the fit.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from ...errors import RegressionError
+from ...inputs.dataset import build_model_input
+from ...inputs.matching import validate_known_levels
+from ...inputs.splitting import to_random_state
+from ...inputs.validation import is_integer
+from ...regression.variance import compute_r_squared, compute_variance
+from ...render.document import Block, TableBlock
+from ...render.records import Result
+from ...render.text import format_number, format_r_squared
+from ...shuffle import shuffle_indices
+from .scores import Scores, score_model
+from .solving import solve_sums
+from .sums import build_sums
+
+MAX_FOLDS_LISTED = 20
+
+
+def cross_validate(
+    x: Any,
+    y: Any = None,
+    *,
+    folds: int = 5,
+    shuffle: bool = False,
+    random_state: Any = None,
+    intercept: bool = True,
+    degree: int = 1,
+    formula: str | None = None,
+    weights: Any = None,
+) -> CrossValidation:
+    """Return the scores on the `folds` folds that scikit-learn's KFold makes.
+
+    `shuffle` permutes the rows first, by the seed `random_state`; use it if they are sorted. x, y,
+    `intercept`, `degree`, `formula`, `weights` and the exceptions are as for `fit`.
+
+    >>> result = cross_validate([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], folds=2)
+    >>> [fold.n for fold in result.folds], round(result.mae, 4)
+    ([3, 2], 4.1667)
+    """
+    if random_state is not None and not shuffle:
+        raise RegressionError(
+            "random_state has no effect unless shuffle=True. Pass both or neither."
+        )
+    model_input = build_model_input(x, y, degree, formula, weights)
+    n = len(model_input.dataset.y)
+    order = shuffle_indices(n, to_random_state(random_state)) if shuffle else range(n)
+    all_sums = build_sums(model_input)
+    solve_sums(all_sums, intercept)  # an error in the whole dataset must not be blamed on a fold
+    scores = []
+    for number, indices in enumerate(_partition_rows(order, folds), start=1):
+        fold = model_input.dataset.take(indices)
+        try:
+            fitted = solve_sums(
+                all_sums - build_sums(model_input._replace(dataset=fold)), intercept
+            )
+            validate_known_levels(fold.features, fitted.levels)
+            scores.append(score_model(fitted, fold))
+        except RegressionError as error:
+            message = f"With fold {number} of {folds} held out: {error} Shuffling may also help."
+            raise type(error)(message) from None
+    mae = sum(fold.n * fold._mae for fold in scores) / Fraction(n)
+    mse = sum(fold.n * fold._mse for fold in scores) / Fraction(n)
+    r_squared = compute_r_squared(mse, compute_variance(model_input.dataset.y))
+    return CrossValidation(n, mae, mse, r_squared, tuple(scores))
+
+
+class CrossValidation(Scores):
+    """The scores of all the held-out predictions together. `folds` has each fold's own."""
+
+    folds: tuple[Scores, ...]
+
+    @property
+    def _listed_folds(self) -> tuple[Scores, ...]:
+        return self.folds if len(self.folds) <= MAX_FOLDS_LISTED else ()
+
+    @property
+    def notes(self) -> list[str]:
+        fold_notes = {note for fold in self._listed_folds for note in fold.notes}
+        fold_notes -= set(super().notes)
+        return [*super().notes, *(f"In some folds: {note}" for note in sorted(fold_notes))]
+
+    def _get_blocks(self) -> list[Block]:
+        rows = [
+            _format_row(str(number), fold)
+            for number, fold in enumerate(self._listed_folds, start=1)
+        ]
+        rows.append(_format_row(f"all {len(self.folds)}, pooled", self))
+        return [TableBlock(["fold", "rows", "MAE", "RMSE", "R²"], rows), *self.notes]
+
+    __str__ = __repr__ = Result.__str__
+
+
+def _partition_rows(indices: Sequence[int], folds: int) -> list[Sequence[int]]:
+    """Return consecutive slices of nearly equal length, the longer ones first."""
+    if not is_integer(folds, 2, len(indices)):
+        raise RegressionError(
+            f"folds must be an integer from 2 to the row count, {len(indices)}; got {folds!r}."
+        )
+    size, remainder = divmod(len(indices), folds)
+    starts = [i * size + min(i, remainder) for i in range(folds + 1)]
+    return [indices[start:stop] for start, stop in pairwise(starts)]
+
+
+def _format_row(label: str, scores: Scores) -> list[str]:
+    errors = [format_number(value, decimals=2) for value in (scores.mae, scores.rmse)]
+    return [label, str(scores.n), *errors, format_r_squared(scores.r_squared)]

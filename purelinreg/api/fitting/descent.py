@@ -1,0 +1,140 @@
+"""`gradient_descent`. regression/descent.py has the mathematics."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+from ...columns.exact import to_float
+from ...errors import RegressionError
+from ...inputs.dataset import build_model_input
+from ...inputs.validation import is_integer
+from ...regression.descent import (
+    compute_curvature_bound,
+    compute_distance,
+    minimize_raw_loss,
+    minimize_standardized_loss,
+)
+from ...regression.variance import compute_mean_square
+from ...render.document import Block, Verbatim
+from ...render.records import Result
+from ...render.text import format_count, format_number
+from .equation import format_equation
+from .solving import fit_model
+
+CONVERGENCE_TOLERANCE = 1e-6  # the distance to the exact coefficients, in standard deviations
+DEFAULT_MAX_STEPS = 10_000
+MAX_DEFAULT_RATE = 0.1
+RATE_SAFETY_FACTOR = 0.9
+MAX_MAGNITUDE = 10**100  # of a learning rate or a raw column's mean square; more could overflow
+LOSS_TOLERANCE = 1e-9  # a smaller relative increase of the loss is rounding, not divergence
+
+
+def gradient_descent(
+    x: Any,
+    y: Any,
+    *,
+    learning_rate: float | None = None,
+    max_steps: int | None = None,
+    standardize: bool = True,
+) -> Descent:
+    """Fit y to x by at most `max_steps` steps of gradient descent, and return where it stopped.
+
+    The default `learning_rate` is 0.1, or less if that could diverge, and the default `max_steps`
+    is 10,000. With `standardize=False` the columns are used as they are, and every coefficient
+    starts from 0, the intercept too.
+
+    >>> descent = gradient_descent([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
+    >>> descent.converged, round(descent.coefficients["x"], 6), round(descent.losses[-1], 6)
+    (True, 1.0, 0.64)
+    >>> gradient_descent([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], learning_rate=1.5).converged
+    False
+
+    Raises RegressionError if it does not converge, unless `learning_rate` or `max_steps` is given.
+    The other exceptions are those of `fit`.
+    """
+    has_defaults = learning_rate is None and max_steps is None
+    max_steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
+    _validate_options(learning_rate, max_steps)
+    model_input = build_model_input(x, y, degree=1, formula=None, weights=None)
+    fitted, (features, y, _) = fit_model(model_input), model_input.dataset
+    X = fitted.build_design_matrix(features, len(y))
+    if not standardize and max(map(compute_mean_square, [*X, y])) > MAX_MAGNITUDE:
+        raise RegressionError("x or y is too large for gradient descent. Pass standardize=True.")
+    curvature = float(compute_curvature_bound(X, standardize))
+    safe_rate = min(MAX_DEFAULT_RATE, RATE_SAFETY_FACTOR / curvature)
+    rate = safe_rate if learning_rate is None else float(learning_rate)
+
+    b, losses = (minimize_standardized_loss if standardize else minimize_raw_loss)(
+        X, y, rate, max_steps
+    )
+    distance = to_float(
+        compute_distance(X, y, b, fitted.solution.b), "the distance to the solution"
+    )
+    verdict = _describe_outcome(losses, distance, rate, safe_rate)
+    if has_defaults and distance >= CONVERGENCE_TOLERANCE:
+        raise RegressionError(f"{verdict} With max_steps given, the result is where it stopped.")
+    intercept, *slopes = (to_float(b_j, "a coefficient") for b_j in b)
+    return Descent(
+        converged=distance < CONVERGENCE_TOLERANCE,
+        intercept=intercept,
+        coefficients=dict(zip(fitted.term_names[1:], slopes, strict=True)),
+        losses=tuple(losses),
+        learning_rate=rate,
+        distance=distance,
+        equation=format_equation(fitted._replace(solution=fitted.solution._replace(b=b))),
+        verdict=verdict,
+    )
+
+
+class Descent(Result):
+    """Where gradient descent stopped. Unless `converged`, that is not the least-squares fit."""
+
+    converged: bool
+    intercept: float
+    coefficients: dict[str, float]
+    losses: tuple[float, ...]  # the mean squared error at the start and after each step
+    learning_rate: float
+    distance: float  # the largest error of a coefficient, in standard deviations
+    equation: str
+    verdict: str
+
+    @property
+    def steps(self) -> int:
+        return len(self.losses) - 1
+
+    def _get_blocks(self) -> list[Block]:
+        return [Verbatim(self.equation), self.verdict] if self.converged else [self.verdict]
+
+    def __repr__(self) -> str:
+        outcome = self.equation if self.converged else "did not converge"
+        return f"<Descent of {format_count(self.steps, 'step')}: {outcome}>"
+
+
+def _validate_options(rate: object, max_steps: object) -> None:
+    if not is_integer(max_steps, 1):
+        raise RegressionError(f"max_steps must be an integer of 1 or more; got {max_steps!r}.")
+    is_valid = rate is not True and isinstance(rate, Real) and 0 < float(rate) < MAX_MAGNITUDE
+    if rate is not None and not is_valid:
+        raise RegressionError(
+            f"learning_rate must be a positive number, such as 0.1; got {rate!r}."
+        )
+
+
+def _describe_outcome(
+    losses: Sequence[float], distance: float, rate: float, safe_rate: float
+) -> str:
+    steps = format_count(len(losses) - 1, "step")
+    error = f"{format_number(distance, 2)} standard deviations from the exact solution"
+    if distance < CONVERGENCE_TOLERANCE:
+        return f"Converged in {steps}, and ended {error}."
+    has_increased = losses[-1] > min(losses) * (1 + LOSS_TOLERANCE)
+    if has_increased or (rate > safe_rate and losses[-1] >= losses[0]):
+        return (
+            f"Did not converge: it diverged. At a learning rate of {format_number(rate)}, each "
+            f"step overshoots the minimum. After {steps} it was {error}. Use a smaller learning "
+            f"rate; {format_number(safe_rate, 2)} is safe here."
+        )
+    return (
+        f"Did not converge: after {steps} it was still {error}. The learning rate is small, or the "
+        "problem is ill-conditioned. Raise max_steps, or use fit."
+    )

@@ -1,0 +1,225 @@
+"""`fit` under scikit-learn's names, so that a tutorial runs with only its imports changed.
+
+Neither NumPy nor scikit-learn is imported. They are used only if the caller has loaded them.
+scikit-learn's estimator checks match parts of the error messages, so some keep its wording.
+"""
+
+import sys
+import warnings
+from functools import cache
+from typing import Any
+
+from ...columns.coercion import (
+    get_column_keys,
+    get_single_column,
+    has_element_type,
+    is_sequence,
+    to_list,
+    unwrap_array,
+)
+from ...columns.exact import RationalColumn, to_float
+from ...errors import DataError, RegressionError
+from ...inputs.containers import Frame
+from ...inputs.conversion import to_numeric_column
+from ...inputs.dataset import build_polynomial_input
+from ...inputs.matching import match_points
+from ...inputs.notation import format_term
+from ...inputs.validation import validate_flag
+from ...regression.gram import combine_columns
+from ...regression.terms import CONSTANT
+from ...render.text import format_list
+from ..lesson import r2_score
+from .evaluation import evaluate_terms
+from .model import solve
+from .rank import MinimumNormFit, fit_minimum_norm
+
+
+class NotFittedError(RegressionError, AttributeError):
+    """An AttributeError too, because scikit-learn calls `hasattr` on the fitted attributes."""
+
+
+class LinearRegression:
+    """Returns arrays for arrays and data frames, and lists for lists. `model_` is the Model.
+
+    >>> regressor = LinearRegression().fit([[1], [2], [3], [4], [5]], [2, 4, 5, 4, 7])
+    >>> regressor.coef_, regressor.intercept_, regressor.predict([[6]])
+    ([1.0], 1.4, [7.4])
+    """
+
+    _estimator_type = "regressor"
+
+    def __init__(self, *, fit_intercept: bool = True):
+        self.fit_intercept = fit_intercept
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> LinearRegression:
+        """Fit each column of y to X, and return self. `sample_weight` is a column or a scalar.
+
+        Rows are paired in order, whatever their pandas index. If X is rank-deficient, the result
+        is the minimum-norm solution, and a warning names the dependent columns. Raises DataError
+        for invalid values, and LimitError beyond a limit.
+        """
+        validate_flag(self.fit_intercept, "fit_intercept")
+        if 0 in (shape := getattr(X, "shape", ()))[1:]:
+            raise DataError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
+        frame, (targets, is_target_2d) = Frame(X), _split_targets(y)
+        weights = _broadcast_weights(sample_weight, targets[0])
+        inputs = [build_polynomial_input(frame, target, 1, weights) for target in targets]
+        if inputs[0].dataset.y and not inputs[0].dataset.find_positive_weight_rows():
+            raise DataError("Every sample_weight is zero; at least one weight must be positive.")
+        self._fits = [fit_minimum_norm(each, bool(self.fit_intercept)) for each in inputs]
+        self._is_target_2d, self._returns_arrays = is_target_2d, _is_array(X) or _is_array(y)
+        if dependent := self._fits[0].dependent_terms:
+            warnings.warn(
+                f"X has rank {self.rank_}, because these columns are constant or depend linearly "
+                f"on the others: {format_list(list(map(format_term, dependent)), len(dependent))}. "
+                "coef_ is the minimum-norm solution, one of many that fit equally well.",
+                stacklevel=2,
+            )
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """Return the prediction for each row of X. Raises DataError if X does not match."""
+        columns = [column.to_floats("a prediction") for column in self._compute_predictions(X)]
+        rows = list(map(list, zip(*columns, strict=True))) if self._is_target_2d else columns[0]
+        return self._convert_output(rows, _is_array(X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R² for the rows X and y, about the mean. For several targets, return its mean."""
+        predictions, (targets, _) = self._compute_predictions(X), _split_targets(y)
+        if len(targets) != len(predictions):
+            raise DataError(f"y has {len(targets)} columns; expected {len(predictions)}.")
+        weights = _broadcast_weights(sample_weight, targets[0])
+        scores = []
+        for fit, target, y_hat in zip(self._fits, targets, predictions, strict=True):
+            y_true = to_numeric_column(target, "y", fit.schema.dialect)
+            fit.schema.target.validate_unit(y_true)
+            scores.append(r2_score(y_true, y_hat, sample_weight=weights))
+        return sum(scores) / len(scores)
+
+    @property
+    def coef_(self) -> Any:
+        """The coefficient of each feature or, for a two-dimensional y, a row for each target."""
+        rows = [[to_float(b, "a coefficient") for b in fit.b] for fit in self._get_fits()]
+        return self._convert_output(rows if self._is_target_2d else rows[0])
+
+    @property
+    def intercept_(self) -> Any:
+        """The intercept or, for a two-dimensional y, one for each target."""
+        values = [to_float(fit.intercept, "the intercept") for fit in self._get_fits()]
+        intercepts = self._convert_output(values)
+        return intercepts if self._is_target_2d else intercepts[0]
+
+    @property
+    def rank_(self) -> int:
+        """The rank of X, after centering if there is an intercept."""
+        fit = self._get_fits()[0]
+        return len(fit.terms) - len(fit.dependent_terms)
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns of X."""
+        return len(self._get_fits()[0].schema.features)
+
+    @property
+    def feature_names_in_(self) -> Any:
+        """The column names of X. Raises AttributeError if it had none."""
+        schema = self._get_fits()[0].schema
+        if not schema.features[0].is_named:
+            raise AttributeError("X had no column names, so there are no feature_names_in_.")
+        return self._convert_output(schema.feature_names, dtype=object)
+
+    @property
+    def model_(self) -> Any:
+        """The Model of the independent columns or, for several targets, a list of them."""
+        models = [fit.independent_sums and solve(fit.independent_sums) for fit in self._get_fits()]
+        return models if len(models) > 1 else models[0]
+
+    def __repr__(self) -> str:
+        return f"LinearRegression({'' if self.fit_intercept else 'fit_intercept=False'})"
+
+    # The protocol that clone, pipelines and cross_val_score use.
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters of the constructor, by name. `deep` has no effect."""
+        return {"fit_intercept": self.fit_intercept}
+
+    def set_params(self, **params: Any) -> LinearRegression:
+        """Set `params`, and return self. Raises RegressionError for an unknown name."""
+        if unknown := params.keys() - self.get_params().keys():
+            raise RegressionError(f"There is no parameter {min(unknown)}, only fit_intercept.")
+        vars(self).update(params)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_fits" in vars(self)
+
+    def __sklearn_tags__(self) -> Any:
+        utils = sys.modules["sklearn.utils"]
+        return utils.Tags(
+            estimator_type="regressor",
+            target_tags=utils.TargetTags(required=True, multi_output=True),
+            regressor_tags=utils.RegressorTags(),
+            input_tags=utils.InputTags(sparse=True),
+        )
+
+    def _get_fits(self) -> list[MinimumNormFit]:
+        if not self.__sklearn_is_fitted__():
+            exceptions = sys.modules.get("sklearn.exceptions")
+            error_type = (
+                _derive_error_type(exceptions.NotFittedError) if exceptions else NotFittedError
+            )
+            raise error_type("This LinearRegression is not fitted yet. Call fit(X, y) first.")
+        return self._fits
+
+    def _compute_predictions(self, X: Any) -> list[RationalColumn]:
+        first, expected = self._get_fits()[0], self.n_features_in_
+        shape: tuple[int, ...] = getattr(X, "shape", ())
+        if len(shape) == 2 and shape[1] != expected and get_column_keys(X) is None:
+            raise DataError(
+                f"X has {shape[1]} features, but LinearRegression is expecting {expected} features "
+                "as input."
+            )
+        features, n, _ = match_points(X, first.schema, first.levels, by_position=True)
+        design = evaluate_terms([CONSTANT, *first.terms], features, n)
+        return [combine_columns(design, [fit.intercept, *fit.b]) for fit in self._fits]
+
+    def _convert_output(
+        self, values: list[Any], to_array: bool = False, dtype: type = float
+    ) -> Any:
+        numpy = sys.modules.get("numpy")
+        return (
+            numpy.array(values, dtype) if numpy and (to_array or self._returns_arrays) else values
+        )
+
+
+def _split_targets(y: Any) -> tuple[list[Any], bool]:
+    """Return the columns of y, and whether y is two-dimensional."""
+    if y is None:
+        raise DataError("LinearRegression requires y to be passed, but the target y is None.")
+    y = unwrap_array(y)
+    is_table = get_column_keys(y) is not None or getattr(y, "ndim", 1) == 2
+    if not is_table:
+        y = y if has_element_type(y) else to_list(y, "y")
+        if not (isinstance(y, list) and y and is_sequence(y[0])):
+            return [y], False
+    frame = Frame(y)
+    if frame.is_named:
+        return [{name: frame.get_values(name)} for name in frame.names], True
+    return [frame.get_values(name) for name in frame.names], True
+
+
+def _broadcast_weights(weights: Any, target: Any) -> Any:
+    if weights is None or is_sequence(weights):
+        return weights
+    return [weights] * len(get_single_column(target, "y"))
+
+
+@cache
+def _derive_error_type(sklearn_type: type[Exception]) -> type[Exception]:
+    """Return a NotFittedError that scikit-learn's own catches too."""
+    namespace = {"__reduce__": lambda error: (NotFittedError, error.args)}  # this class has no name
+    return type("NotFittedError", (NotFittedError, sklearn_type), namespace)
+
+
+def _is_array(values: Any) -> bool:
+    return hasattr(values, "shape") or hasattr(values, "__array__")

@@ -1,0 +1,1 @@
+"""The public plots: they compute what to draw, and render/charts/ draws it."""

@@ -1,0 +1,283 @@
+"""Plots of a fit: the line through the points, each feature, and the loss of a gradient descent."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ...columns.coercion import get_column_keys, to_rational_column
+from ...columns.exact import RationalColumn, to_float
+from ...columns.typed import DateColumn, NumericColumn
+from ...errors import DataError, LimitError, RegressionError
+from ...inference.estimates import ColumnEstimates
+from ...inputs.dataset import Dataset, ModelInput
+from ...inputs.schema import Feature
+from ...inputs.validation import validate_level
+from ...limits import MAX_SCATTER_COLUMNS
+from ...regression.expressions import Expression
+from ...regression.inversion import invert_interval
+from ...regression.terms import Term
+from ...render.charts.chart import Chart, Figure, render_figure
+from ...render.charts.marks import CIRCLES, DASHES, DIAMONDS, INNER_BAND, LINE, OUTER_BAND, Mark
+from ...render.charts.scatter_matrix import render_scatter_matrix
+from ...render.text import format_count, format_number, format_percent, format_r_squared
+from ..analysis.correlation import select_numeric_columns
+from ..fitting.descent import Descent
+from ..fitting.equation import format_equation
+from ..fitting.model import Model, unwrap_model
+from ..fitting.scores import score_model
+from ..fitting.solving import FittedModel, fit_model
+from .grid import Point, find_variables, sample_range, select_in_domain, to_columns
+
+CURVE_SEGMENT_COUNT = 80
+MAX_TERMS_IN_CAPTION = 8
+MAX_LOSS_POINTS = 2000
+
+
+def plot_fit(
+    model: Model,
+    x: Any,
+    y: Any = None,
+    test: Any = None,
+    *,
+    bands: bool = False,
+    level: float = 0.95,
+) -> Figure:
+    """Plot the points and the fitted curve or, for several features, actual against predicted.
+
+    x and y are the fitted rows, and `test` is (x_test, y_test). `bands` shades the confidence and
+    prediction intervals at `level`.
+
+    >>> from purelinreg import fit
+    >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
+    >>> plot_fit(fit(x, y), x, y, bands=True)
+    <Figure: y against x>
+
+    Raises DataError if the rows do not match the model, and RegressionError if `bands` is set for
+    anything but one numeric feature.
+    """
+    fitted = unwrap_model(model)
+    training_set, test_set = fitted.match_dataset(x, y), match_test_set(fitted, test)
+    return draw_fit(fitted, training_set, test_set, validate_level(level) if bands else None)
+
+
+def plot_features(model: Model, x: Any, y: Any = None, test: Any = None) -> Figure:
+    """Plot the target against each feature, with a fit that ignores the other features.
+
+    The parameters are as for `plot_fit`. Raises RegressionError if the model has no features.
+
+    >>> from purelinreg import fit
+    >>> x, y = {"a": [1, 2, 3, 4], "b": [1, 0, 2, 5]}, [12, 4, 26, 58]
+    >>> plot_features(fit(x, y), x, y)
+    <Figure: y against a and y against b>
+    """
+    fitted = unwrap_model(model)
+    datasets = list(filter(None, [fitted.match_dataset(x, y), match_test_set(fitted, test)]))
+    if not fitted.features:
+        raise RegressionError("The model has no features to plot. Use plot_fit.")
+    charts = []
+    for feature in fitted.features:
+        marginal = _fit_marginal_model(fitted, feature, datasets[0])
+        if feature.is_categorical:
+            captions = _write_captions(marginal, datasets)
+            charts.append(build_strip_chart(marginal, feature, datasets, {}, captions))
+        else:
+            charts.append(_build_line_chart(marginal, datasets, None))
+    return render_figure(charts)
+
+
+def plot_scatter_matrix(table: Any) -> Figure:
+    """Plot each pair of the numeric columns of `table`, with a histogram of each on the diagonal.
+
+    >>> plot_scatter_matrix({"x": [1, 2, 3, 4, 5], "y": [2, 4, 5, 4, 7]})
+    <Figure: Scatter matrix>
+
+    Raises DataError if a value is missing or fewer than two columns are numeric, and LimitError if
+    more than MAX_SCATTER_COLUMNS are.
+    """
+    columns = select_numeric_columns(table)
+    if len(columns) > MAX_SCATTER_COLUMNS:
+        raise LimitError(
+            f"The table has {len(columns)} numeric columns, which exceeds the limit of "
+            f"{MAX_SCATTER_COLUMNS} for a scatter matrix. Select fewer, as in table[['a', 'b']]."
+        )
+    return render_scatter_matrix(
+        columns, [n for n, c in columns.items() if isinstance(c, DateColumn)]
+    )
+
+
+def plot_loss(descent: Descent) -> Figure:
+    """Plot the loss at each step of `descent`, the result of `gradient_descent`.
+
+    >>> from purelinreg import gradient_descent
+    >>> plot_loss(gradient_descent([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
+    <Figure: Loss at a learning rate of 0.1>
+    """
+    sampled = range(0, len(descent.losses), 1 + descent.steps // MAX_LOSS_POINTS)
+    steps = [step for step in sampled if math.isfinite(descent.losses[step])]
+    curve = Mark(LINE, to_coordinates(steps), to_coordinates([descent.losses[s] for s in steps]))
+    title = f"Loss at a learning rate of {format_number(descent.learning_rate)}"
+    return render_figure([Chart(title, [descent.verdict], "step", "mean squared error", [curve])])
+
+
+# Parts that the report and the other plots use too
+
+
+def match_test_set(fitted: FittedModel, test: Any) -> Dataset | None:
+    if test is None:
+        return None
+    if get_column_keys(test) is not None:  # a table that holds the target too
+        return fitted.match_dataset(test, None)
+    if not (isinstance(test, (tuple, list)) and len(test) == 2):
+        raise DataError("test must be a table or a pair, as in test=(x_test, y_test).")
+    return fitted.match_dataset(*test)
+
+
+def has_one_numeric_feature(fitted: FittedModel) -> bool:
+    return [feature.is_categorical for feature in fitted.features] == [False]
+
+
+def draw_fit(
+    fitted: FittedModel, training_set: Dataset, test_set: Dataset | None, band_level: float | None
+) -> Figure:
+    datasets = list(filter(None, [training_set, test_set]))
+    if has_one_numeric_feature(fitted):
+        return render_figure([_build_line_chart(fitted, datasets, band_level)])
+    if band_level is not None:
+        raise RegressionError("Bands require a model of one numeric feature. Omit bands here.")
+    return render_figure([_build_parity_chart(fitted, datasets)])
+
+
+def build_grid(
+    fitted: FittedModel, name: str, xs: Sequence[RationalColumn], has_bands: bool = False
+) -> NumericColumn:
+    """Return the values of a feature at which to evaluate the model: two, unless it is curved."""
+    values = sorted({value for x in xs for value in sample_range(fitted, name, x)})
+    if all(variable.is_feature for variable in find_variables(fitted, name)):
+        low, high = values[0], values[-1]
+        count = CURVE_SEGMENT_COUNT if has_bands or not fitted.formula.target.is_feature else 1
+        values = [low + (high - low) * i / count for i in range(count + 1)]
+    column_type = type(xs[0]) if isinstance(xs[0], NumericColumn) else NumericColumn
+    return column_type.from_column(RationalColumn.from_fractions(values))
+
+
+def build_strip_chart(
+    fitted: FittedModel,
+    feature: Feature,
+    datasets: Sequence[Dataset],
+    other_features: Point,
+    captions: list[str],
+) -> Chart:
+    """Return a strip of points for each level, crossed by a line at the prediction for it."""
+    name, y, levels = feature.name, fitted.schema.target.name, fitted.levels[feature.name]
+    columns = to_columns([{**other_features, name: level} for level in levels])
+    predictions = fitted.compute_predictions(columns, len(levels))
+    strips = [_jitter_levels(dataset.features[name], levels) for dataset in datasets]
+    marks = build_point_marks([dataset.y for dataset in datasets], strips)
+    for i in range(len(levels)):
+        across = to_coordinates([-i - 0.4, -i + 0.4])
+        marks.append(Mark(LINE, predictions.take([i, i]), across, "" if i else "predicted"))
+    return Chart(f"{y} by {name}", captions, y, name, marks, y_levels=levels)
+
+
+def build_point_marks(xs: Sequence[RationalColumn], ys: Sequence[RationalColumn]) -> list[Mark]:
+    labels = ["observed"] if len(xs) == 1 else ["training rows", "test rows"]
+    styles = (CIRCLES, DIAMONDS)[: len(xs)]
+    return [
+        Mark(style, x, y, label) for style, x, y, label in zip(styles, xs, ys, labels, strict=True)
+    ]
+
+
+def get_overall_range(columns: Sequence[RationalColumn]) -> RationalColumn:
+    bounds = [bound for column in columns for bound in column.get_range()]
+    return RationalColumn.from_fractions([min(bounds), max(bounds)])
+
+
+def to_coordinates(values: Sequence[Any]) -> RationalColumn:
+    return to_rational_column(values, "a plotted value")
+
+
+def _fit_marginal_model(fitted: FittedModel, feature: Feature, dataset: Dataset) -> FittedModel:
+    """Return the unweighted fit of one feature, with each transformation that the model uses."""
+    variables = (v for e in fitted.formula.effects for v in e if set(v.features) == {feature.name})
+    formula = fitted.formula._replace(
+        effects=tuple(
+            map(Term, dict.fromkeys(variables) or [Expression.from_feature(feature.name)])
+        ),
+        has_intercept=True,
+    )
+    rows = Dataset({feature.name: dataset.features[feature.name]}, dataset.y)
+    # A constant feature is a user's own column of ones, which replaces the intercept.
+    is_constant = not feature.is_categorical and feature.low == feature.high
+    return fit_model(ModelInput(formula, rows), intercept=not is_constant)
+
+
+def _build_line_chart(
+    fitted: FittedModel, datasets: Sequence[Dataset], level: float | None
+) -> Chart:
+    [feature], y = fitted.features, fitted.schema.target.name
+    xs = [to_coordinates(dataset.features[feature.name]) for dataset in datasets]
+    grid = build_grid(fitted, feature.name, xs, has_bands=level is not None)
+    defined = set(select_in_domain(fitted, {}, feature.name, values := grid.to_fractions()))
+    grid = grid.take([i for i, value in enumerate(values) if value in defined])
+    curve = fitted.compute_predictions({feature.name: grid}, len(grid))
+    marks = [
+        *([] if level is None else _build_band_marks(fitted, feature, grid, level)),
+        *build_point_marks(xs, [dataset.y for dataset in datasets]),
+        Mark(LINE, grid, curve, "fitted line" if fitted.is_straight_line else "fitted curve"),
+    ]
+    title, captions = f"{y} against {feature.name}", _write_captions(fitted, datasets)
+    return Chart(title, captions, feature.name, y, marks, feature.is_date)
+
+
+def _build_band_marks(
+    fitted: FittedModel, feature: Feature, grid: NumericColumn, level: float
+) -> list[Mark]:
+    """Each band is a polygon: along the lower bounds, and back along the upper bounds."""
+    X = fitted.build_design_matrix({feature.name: grid}, len(grid))
+    estimates, target = ColumnEstimates(fitted.solution, X), fitted.formula.target
+    bands = [(INNER_BAND, "confidence interval", 0)]
+    if not fitted.sums.is_weighted:  # or the error variance of a new row is unknown
+        bands.insert(0, (OUTER_BAND, "prediction interval", 1))
+    x = grid.take([*range(len(grid)), *reversed(range(len(grid)))])
+    marks = []
+    for style, name, error_variance in bands:
+        bounds = estimates.compute_intervals(level, error_variance)
+        if not target.is_feature:
+            bounds = [invert_interval(target, *interval) for interval in bounds]
+        lows, highs = zip(*bounds, strict=True)
+        if all(map(math.isfinite, y := [*lows, *reversed(highs)])):
+            marks.append(Mark(style, x, to_coordinates(y), f"{format_percent(level)} {name}"))
+    return marks
+
+
+def _build_parity_chart(fitted: FittedModel, datasets: Sequence[Dataset]) -> Chart:
+    predictions = [fitted.compute_predictions(d.features, len(d.y)) for d in datasets]
+    actual, y = [dataset.y for dataset in datasets], fitted.schema.target.name
+    diagonal = get_overall_range([*predictions, *actual])
+    marks = [
+        *build_point_marks(predictions, actual),
+        Mark(DASHES, diagonal, diagonal, "perfect prediction"),
+    ]
+    title, captions = f"{y}: actual against predicted", _write_captions(fitted, datasets)
+    return Chart(title, captions, f"predicted {y}", f"actual {y}", marks)
+
+
+def _jitter_levels(labels: Sequence[Any], levels: Sequence[str]) -> RationalColumn:
+    """Return −i for level i, plus a repeatable offset of up to 0.3 that separates the points."""
+    hundredths = {level: -100 * i for i, level in enumerate(levels)}
+    return RationalColumn([hundredths[v] + i * 37 % 61 - 30 for i, v in enumerate(labels)], 100)
+
+
+def _write_captions(fitted: FittedModel, datasets: Sequence[Dataset]) -> list[str]:
+    rows = format_count(fitted.sums.n, "training row" if len(datasets) > 1 else "row")
+    r_squared = format_r_squared(to_float(fitted.solution.r_squared, "R²"))
+    scores = f"{fitted.r_squared_name} {r_squared} on {rows}"
+    name = "R²" if fitted.formula.target.is_feature else f"R² of {fitted.schema.target.name}"
+    for test_set in datasets[1:]:
+        r_squared = format_r_squared(score_model(fitted, test_set).r_squared)
+        scores += f", {name} {r_squared} on {format_count(len(test_set.y), 'test row')}"
+    # With an interaction, a coefficient describes rows where the other feature is 0.
+    terms = fitted.solution.terms
+    if len(terms) > MAX_TERMS_IN_CAPTION or any(len(term) > 1 for term in terms):
+        return [scores]
+    return [format_equation(fitted), *fitted.schema.format_date_notes(), scores]

@@ -1,0 +1,1 @@
+"""Explain a model in words: the HTML report, and the worked solution."""
