@@ -1,7 +1,8 @@
 """Test other regression code against the exact solution. This needs only the standard library.
 
 answers.py compares one result with the exact solution of reference.py, within the error bounds of
-bounds.py. solvers.py does so for each data set of cases.py, and causes.py diagnoses a failure.
+bounds.py. runner.py does so for a solver on one data set, and solvers.py for each data set of
+cases.py. causes.py diagnoses a failure.
 """
 
 from .answers import assert_least_squares

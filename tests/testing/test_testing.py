@@ -286,14 +286,14 @@ def test_invalid_arguments_to_check_solver_raise(options):
         check_solver(**{"solver": solve_two_pass, **options})
 
 
-def solve_by_gradient_descent(rows, y, start=0.0, rate=0.01):
-    """Take 5,000 steps of batch descent on half the MSE, and round the result to four decimals."""
+def solve_by_gradient_descent(rows, y, start=0.0, rate=0.01, step_count=5000):
+    """Take steps of batch descent on half the MSE, and round the result to four decimals."""
     columns = [[1] * len(y), *zip(*rows, strict=True)]
     # The gradient is (XᵀX·b − Xᵀy) / n, so a step need not visit the rows.
     XtX = [[math.sumprod(u, v) / len(y) for v in columns] for u in columns]
     Xty = [math.sumprod(u, y) / len(y) for u in columns]
     b = [start] * len(columns)
-    for _ in range(5000):
+    for _ in range(step_count):
         b = [b[j] - rate * (math.sumprod(XtX[j], b) - Xty[j]) for j in range(len(b))]
     return [round(value, 4) for value in b[1:]], round(b[0], 4)
 
@@ -346,6 +346,91 @@ def test_only_a_failure_that_depends_on_the_scale_suggests_unit_scale():
         assert "unit_scale=True" in get_failure_message(solver, features=features, tolerance=1e-3)
     for name in ("doubles the slope", "drops outliers"):
         assert "unit_scale" not in get_failure_message(INCORRECT_SOLVERS[name], tolerance=1e-3)
+
+
+# check_solver: fit_intercept and degree
+
+
+def solve_through_origin(x, y):
+    return math.sumprod(x, y) / math.sumprod(x, x)
+
+
+def solve_polynomial(x, y, degree=2, solve=solve_normal_equations):
+    rows = [row if isinstance(row, list) else [row] for row in x]
+    return solve([[v**k for v in row for k in range(1, degree + 1)] for row in rows], y)
+
+
+@pytest.mark.parametrize(
+    ("solver", "options"),
+    [
+        (solve_through_origin, {"hard": True}),
+        (partial(statistics.linear_regression, proportional=True), {"hard": True}),
+        (partial(plr.fit, intercept=False), {"features": 3, "unit_scale": True}),
+        (lambda x, y: [*plr.fit(x, y, intercept=False).coefficients.values()], {"features": 2}),
+        (partial(plr.fit, intercept=False, degree=2), {"degree": 2, "hard": True}),
+    ],
+)
+def test_a_fit_through_the_origin_passes_only_without_an_intercept(solver, options):
+    check_solver(solver, fit_intercept=False, **options)
+    assert "fails" in get_failure_message(solver, **options)
+
+
+@pytest.mark.parametrize(
+    ("solver", "terms"),
+    [
+        (solve_two_pass, ["intercept", "means were subtracted"]),
+        (lambda x, y: solve_two_pass(x, y)[0], ["means were subtracted"]),
+        (lambda x, y: sum(y) / sum(x), ["slope", "35/17"]),  # x = 1, 4 and y = 3, 8
+        (lambda x, y: (solve_through_origin(x, y), 1e-9), ["intercept", 1e-9]),
+    ],
+)
+def test_incorrect_fits_through_the_origin_are_detected(solver, terms):
+    assert contains_terms(get_failure_message(solver, fit_intercept=False), *terms)
+
+
+@pytest.mark.parametrize(("degree", "features"), [(2, None), (3, None), (2, 2)])
+def test_the_normal_equations_of_a_polynomial_fail_only_the_hard_cases(degree, features):
+    solver, options = partial(solve_polynomial, degree=degree), {"features": features}
+    check_solver(solver, degree=degree, **options)
+    assert "lost digits" in find_suggested_causes(solver, degree=degree, hard=True, **options)
+
+
+@pytest.mark.parametrize("options", [{"hard": True}, {"unit_scale": True}])
+def test_every_case_has_a_unique_polynomial_of_high_degree(options):
+    check_solver(partial(plr.fit, degree=7), degree=7, **options)
+
+
+@pytest.mark.parametrize("degree", [2, 5])
+def test_polyfit_passes_for_a_polynomial(degree):
+    numpy = pytest.importorskip("numpy")
+
+    def solve_with_polyfit(x, y):
+        intercept, *coefficients = numpy.polyfit(x, y, degree)[::-1]
+        return coefficients, intercept
+
+    check_solver(solve_with_polyfit, degree=degree, hard=True)
+
+
+@pytest.mark.parametrize(
+    ("transform", "terms"),
+    [
+        (lambda b, c: (b[::-1], c), ["swapped", "lowest power first"]),
+        (lambda b, c: [c, *b], ["(coefficients, intercept)", "x", "x^2"]),
+        (lambda b, c: ([b[0], 0], c), ["x^2", 0]),
+    ],
+)
+def test_incorrect_polynomials_are_detected(transform, terms):
+    message = get_failure_message(lambda x, y: transform(*solve_polynomial(x, y)), degree=2)
+    assert contains_terms(message, *terms)
+
+
+@pytest.mark.parametrize("features", [None, 3])
+def test_gradient_descent_on_a_parabola_passes_at_unit_scale(features):
+    solver = partial(solve_polynomial, solve=solve_by_gradient_descent)
+    check_solver(solver, features=features, degree=2, unit_scale=True, tolerance=1e-3)
+
+
+# check_solver: other properties
 
 
 def test_hard_and_unit_scale_are_mutually_exclusive():
