@@ -1,9 +1,11 @@
 """Run a solver on a series of test cases, and shrink and report its first failure."""
 
 from ..errors import NoUniqueAnswerError, RegressionError
+from ..render.text import format_list
 from .runner import Failure, Solver, SolverRunner
 
 MAX_ROWS_IN_MESSAGE = 12
+ITERATIVE_TOLERANCE = 1e-3
 
 
 def check_solver(
@@ -88,11 +90,27 @@ def _format_failure(runner: SolverRunner, failure: Failure, case_name: str) -> s
 
 
 def _suggest_options(runner: SolverRunner) -> str | None:
-    alternative = runner._replace(hard=False, unit_scale=True)
-    cases = (rows for _, rows in alternative.generate_cases())
-    if runner.unit_scale or any(map(alternative.run_case, cases)):
-        return None
-    return (
-        "It passes on well-conditioned data of order 1. To test only those, as for gradient "
-        "descent, pass unit_scale=True."
-    )
+    """Return advice on the first change of options with which the solver passes every case."""
+    unit_scale = "on well-conditioned data of order 1. To test only those, as for gradient descent"
+    alternatives = [
+        (runner._replace(hard=False), "on the standard cases. To omit the ill-conditioned ones"),
+        (runner._replace(fit_intercept=False), "as a fit through the origin. If that is intended"),
+        (runner._replace(hard=False, unit_scale=True), unit_scale),
+        (_relax_for_iteration(runner), f"to a few digits {unit_scale}"),
+    ]
+    for alternative, description in alternatives:
+        cases = (rows for _, rows in alternative.generate_cases())
+        if alternative != runner and not any(map(alternative.run_case, cases)):
+            return f"It passes {description}, pass {_format_changes(runner, alternative)}."
+    return None
+
+
+def _relax_for_iteration(runner: SolverRunner) -> SolverRunner:
+    tolerance = max(runner.tolerance, ITERATIVE_TOLERANCE)
+    return runner._replace(hard=False, unit_scale=True, tolerance=tolerance)
+
+
+def _format_changes(runner: SolverRunner, alternative: SolverRunner) -> str:
+    """Return the options of `alternative` that differ from those of `runner`, as arguments."""
+    options = alternative._asdict()
+    return format_list([f"{k}={v}" for k, v in options.items() if v != getattr(runner, k)])

@@ -4,6 +4,7 @@ import math
 import pickle
 import re
 import statistics
+from ast import literal_eval
 from contextlib import contextmanager
 from copy import deepcopy
 from fractions import Fraction
@@ -428,6 +429,37 @@ def test_incorrect_polynomials_are_detected(transform, terms):
 def test_gradient_descent_on_a_parabola_passes_at_unit_scale(features):
     solver = partial(solve_polynomial, solve=solve_by_gradient_descent)
     check_solver(solver, features=features, degree=2, unit_scale=True, tolerance=1e-3)
+
+
+# check_solver: advice
+
+
+def parse_suggested_options(message):
+    arguments = re.findall(
+        r"(hard|fit_intercept|unit_scale|tolerance)=(True|False|[\d.]*\d)", message
+    )
+    return {name: literal_eval(value) for name, value in arguments}
+
+
+def solve_and_round(x, y):
+    return [round(value, 4) for value in solve_two_pass(x, y)]
+
+
+@pytest.mark.parametrize(
+    ("solver", "options", "expected"),
+    [
+        (solve_one_pass, {"hard": True}, {"hard": False}),
+        (solve_through_origin, {}, {"fit_intercept": False}),
+        (solve_and_round, {"tolerance": 0.01}, {"unit_scale": True}),
+        (solve_and_round, {"unit_scale": True}, {"tolerance": 1e-3}),
+        (solve_and_round, {}, {"unit_scale": True, "tolerance": 1e-3}),
+        (solve_and_round, {"hard": True}, {"hard": False, "unit_scale": True, "tolerance": 1e-3}),
+        (SOLVERS_BY_CAUSE["threshold"][0], {"hard": True}, {"hard": False, "unit_scale": True}),
+    ],
+)
+def test_a_solver_passes_with_the_suggested_options(solver, options, expected):
+    assert parse_suggested_options(get_failure_message(solver, **options)) == expected
+    check_solver(solver, **options | expected)
 
 
 # check_solver: other properties
