@@ -2,7 +2,7 @@
 
 answers.py compares one result with the exact solution of reference.py, within the error bounds of
 bounds.py. runner.py does so for a solver on one data set, and solvers.py for each data set of
-cases.py. causes.py diagnoses a failure.
+cases.py. causes.py and convergence.py diagnose a failure.
 """
 
 from .answers import assert_least_squares

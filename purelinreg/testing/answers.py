@@ -149,6 +149,13 @@ class CoefficientComparison(NamedTuple):
         )
 
 
+def multiply_fitted_values(
+    u: list[Fraction], v: list[Fraction], XtX: list[list[Fraction]]
+) -> Fraction:
+    """Return (X·u)ᵀ(X·v) = uᵀ·XᵀX·v, the dot product of the fitted values of u and of v."""
+    return dot(u, [dot(row, v) for row in XtX])
+
+
 def _compute_fitted_error(
     comparisons: list[CoefficientComparison], XtX: list[list[Fraction]]
 ) -> Fraction:
@@ -156,4 +163,4 @@ def _compute_fitted_error(
     d = [comparison.error or Fraction(0) for comparison in comparisons]
     if comparisons[0].actual is ...:  # the intercept was omitted, so use the one that minimizes it
         d[0] = -dot(XtX[0], d) / XtX[0][0]
-    return compute_square_root(dot(d, [dot(row, d) for row in XtX]))
+    return compute_square_root(multiply_fitted_values(d, d, XtX))

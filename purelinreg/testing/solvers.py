@@ -2,6 +2,8 @@
 
 from ..errors import NoUniqueAnswerError, RegressionError
 from ..render.text import format_list
+from .causes import LOST_DIGITS
+from .convergence import is_unconverged
 from .runner import Failure, Solver, SolverRunner
 
 MAX_ROWS_IN_MESSAGE = 12
@@ -86,7 +88,13 @@ def _format_failure(runner: SolverRunner, failure: Failure, case_name: str) -> s
     ]
     if option_advice := _suggest_options(runner):
         lines.append(option_advice)
-    return "\n  ".join(lines + [f"Likely cause: {cause}." for cause in failure.causes[:1]])
+    causes = failure.causes
+    if set(causes) <= {LOST_DIGITS} and is_unconverged(runner, failure):
+        advice = "Increase its number of iterations"
+        if not option_advice and (options := _format_changes(runner, _relax_for_iteration(runner))):
+            advice += f", and pass {options}"
+        causes = [f"the solver is iterative, and stops short of convergence. {advice}"]
+    return "\n  ".join(lines + [f"Likely cause: {cause}." for cause in causes[:1]])
 
 
 def _suggest_options(runner: SolverRunner) -> str | None:

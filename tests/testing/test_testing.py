@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from fractions import Fraction
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from statistics import fmean, median
 from types import SimpleNamespace
 
@@ -460,6 +460,74 @@ def solve_and_round(x, y):
 def test_a_solver_passes_with_the_suggested_options(solver, options, expected):
     assert parse_suggested_options(get_failure_message(solver, **options)) == expected
     check_solver(solver, **options | expected)
+
+
+# check_solver: convergence
+
+
+@pytest.mark.parametrize("start", [0.0, 1.0])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"features": 1, "hard": True},
+        {"features": 3},
+        {"features": 2, "unit_scale": True, "tolerance": 1e-3},
+    ],
+)
+def test_descent_that_is_short_of_convergence_passes_after_the_advice(options, start):
+    solver = partial(solve_by_gradient_descent, start=start, rate=0.002)
+    message = get_failure_message(partial(solver, step_count=100), **options)
+    assert contains_terms(message, "convergence", "iterations")
+    check_solver(partial(solver, step_count=10_000), **options | parse_suggested_options(message))
+
+
+def test_descent_that_stops_at_a_threshold_is_short_of_convergence():
+    def solve_to_threshold(x, y):
+        slope = 0
+        while abs(gradient := (math.sumprod(x, y) - slope * math.sumprod(x, x)) / len(x)) > 0.1:
+            slope += 0.05 * gradient
+        return slope
+
+    message = get_failure_message(solve_to_threshold, fit_intercept=False, unit_scale=True)
+    assert "convergence" in message
+
+
+def solve_by_descent_on_distinct_rows(rows, y):
+    points = dict.fromkeys(zip(map(tuple, rows), y, strict=True))
+    return solve_by_gradient_descent(*zip(*points, strict=True), rate=0.1, step_count=300)
+
+
+@pytest.mark.parametrize(
+    ("solver", "features"),
+    [
+        *product(INCORRECT_SOLVERS.values(), [None]),
+        *product(chain(*SOLVERS_BY_CAUSE.values()), [None]),
+        (transform_result(lambda m, c: (m - 0.1, c - 0.1)), None),
+        (transform_result(lambda m, c: (0.9 * m, c)), None),
+        (transform_result(lambda m, c: (m, 0.9 * c)), None),
+        (transform_result(lambda m, c: (1.1 * m, 1.1 * c)), None),
+        (partial(solve_by_gradient_descent, rate=1, step_count=20), 1),  # it diverges
+    ],
+)
+def test_an_incorrect_solver_is_not_short_of_convergence(solver, features):
+    assert "convergence" not in get_failure_message(solver, features=features)
+
+
+def test_descent_with_a_bug_is_not_short_of_convergence():
+    options = {"features": 1, "unit_scale": True, "tolerance": 1e-3}
+    assert "convergence" not in get_failure_message(solve_by_descent_on_distinct_rows, **options)
+
+
+@pytest.mark.parametrize("degree", [5, 6, 7])
+def test_the_rounding_error_of_a_matrix_inverse_is_not_short_of_convergence(degree):
+    numpy = pytest.importorskip("numpy")
+
+    def solve_with_inverse(x, y):
+        X = numpy.vander(numpy.array(x, float), degree + 1, increasing=True)
+        intercept, *coefficients = numpy.linalg.inv(X.T @ X) @ X.T @ y
+        return coefficients, intercept
+
+    assert "convergence" not in get_failure_message(solve_with_inverse, degree=degree, hard=True)
 
 
 # check_solver: other properties
