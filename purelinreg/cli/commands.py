@@ -15,7 +15,7 @@ from argparse import Namespace
 from typing import Any
 
 from .. import Working, diagnose, explain, load, plot_residuals, report
-from ..api.diagnostics.diagnosis import set_option_formatter
+from ..api.diagnostics.diagnosis import has_formula_advice, set_option_formatter
 from ..errors import RegressionError
 from ..render.document import Verbatim, render_text
 from ..render.records import get_blocks
@@ -58,7 +58,7 @@ def run_check(options: Namespace) -> str | dict[str, Any]:
     if options.plot:
         plot_residuals(model, rows, weights=context.weights).save(options.plot)
     has_column_options = options.x or options.y or options.degree > 1
-    if has_column_options and any("--formula" in finding.advice for finding in diagnosis.findings):
+    if has_column_options and has_formula_advice(diagnosis):
         notes = [*notes, "A formula replaces --x, --y and --degree."]
     if not options.json:
         return render_text([Verbatim(model.equation), *get_blocks(diagnosis), *notes])

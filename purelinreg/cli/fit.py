@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from .. import anova, compute_covariance, cross_validate, inverse_predict, plot_fit, summary
 from ..api.analysis.summary import Summary
 from ..api.fitting.scores import Scores, format_scores
-from ..columns.exact import compute_square_root
 from ..errors import LimitError, RegressionError
 from ..reader import ReadOptions
 from ..render.document import Verbatim, render_text
@@ -37,25 +36,10 @@ class FitResults(NamedTuple):
     @property
     def notes(self) -> list[str]:
         model = self.context.model
-        is_transformed = not model.equation.startswith(f"{model.target} = ")
+        if not model.has_transformed_target:
+            return self.context.notes
         scale = f"Predictions, MAE, RMSE and any test scores are of {model.target} itself."
-        return [scale] * is_transformed + self.context.notes
-
-    def compute_correlation(self) -> float | None:
-        """Return r, the signed root of R², if the model is an unweighted line with an intercept."""
-        model = self.context.model
-        names = [feature.name for feature in model.sums.features]
-        if (
-            self.summary.r_squared_name != "R²"
-            or len(names) != 1
-            or list(model.coefficients) != names
-        ):
-            return None
-        if model.exact.r_squared is None:
-            return math.nan
-        return float(
-            compute_square_root(model.exact.r_squared) * (-1 if model.exact.slope < 0 else 1)
-        )
+        return [scale, *self.context.notes]
 
 
 def run_fit(options: Namespace) -> str | dict[str, Any]:
@@ -116,7 +100,7 @@ def _run_inverse_prediction(
 def _render_results(results: FitResults, options: Namespace) -> str:
     model = results.context.model
     sections = [render_text([Verbatim(model.equation), *get_blocks(results.summary)])]
-    if (r := results.compute_correlation()) is not None:
+    if (r := model.r) is not None:
         sections.append(f"Correlation r = {'-' if r < 0 else ''}{format_r_squared(abs(r))}.")
     if options.anova:
         table, *_ = get_blocks(anova(model))
@@ -147,13 +131,13 @@ def _build_json(results: FitResults) -> dict[str, Any]:
     model = context.model
     notes = [*results.notes, *predictions.collect_notes()]
     notes += [note for each in (table, test, validation, inverse) if each for note in each.notes]
-    if table.r_squared_name != "R²":
+    if model.has_transformed_target or model.sums.is_weighted or not model.has_intercept:
         notes.append(f"r_squared is the {table.r_squared_name}.")
     return {
         **_encode_scores(results.training_scores),
         "n": model.n,
         "r_squared": model.r_squared,
-        "r": results.compute_correlation(),
+        "r": model.r,
         "dropped_rows": context.dropped_row_count,
         "target": model.target,
         "equation": model.equation,

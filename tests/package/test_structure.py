@@ -14,13 +14,12 @@ LESSON = {"formulas", "metrics", "running", "shuffle", "split"}
 CORE = LESSON | {"errors", "limits", "columns.exact"}
 BASE = CORE | {"columns", "render"}
 MATHEMATICS = {"regression", "inference"}
-API = [
-    f"api.{part}"
-    for part in "lesson reading progress fitting analysis diagnostics plotting reporting".split()
-]
+API_PARTS = "lesson reading progress fitting analysis diagnostics plotting reporting".split()
+API = [f"api.{part}" for part in API_PARTS]
 # Each key may import itself, and anything within the packages or modules of its value.
 ALLOWED_IMPORTS = {
-    **{name: set() for name in LESSON | {"errors", "limits", "strategies", "api"}},
+    **{name: set() for name in LESSON | {"errors", "limits", "api"}},
+    "strategies": {"errors", "inputs.validation"},
     "split": {"shuffle"},
     "columns": {"errors", "limits", "render.text", "render.document"},
     "regression": CORE,

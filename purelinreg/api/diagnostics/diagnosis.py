@@ -111,6 +111,11 @@ def set_option_formatter(diagnosis: Diagnosis, formatter: OptionFormatter | None
     return replace(diagnosis, findings=tuple(restyled))
 
 
+def has_formula_advice(diagnosis: Diagnosis) -> bool:
+    """Return whether any finding suggests another formula."""
+    return any("formula" in finding._options for finding in diagnosis.findings)
+
+
 def _run_tests(analysis: ResidualAnalysis) -> dict[str, AssumptionTest]:
     if analysis.why_undefined:
         names = "reset", "breusch_pagan", "shapiro_wilk", "jarque_bera", "durbin_watson"

@@ -1,6 +1,9 @@
 """`fit`, and the `Model` that it returns: an exact solution, rounded to floats as it is read."""
 
-__lazy_modules__ = [f"{__package__}.{name}" for name in ("equation", "scores", "serialization")]
+__lazy_modules__ = [
+    *(f"{__package__}.{name}" for name in ("equation", "scores", "serialization")),
+    f"{__name__.rsplit('.', 3)[0]}.inference.correlation",
+]
 
 from fractions import Fraction
 from functools import partial
@@ -9,6 +12,7 @@ from typing import Any
 
 from ...columns.exact import to_float
 from ...errors import RegressionError
+from ...inference.correlation import compute_correlation
 from ...inputs.dataset import build_model_input
 from ...inputs.notation import format_formula, format_term
 from ...inputs.schema import Schema
@@ -105,6 +109,23 @@ class Model(Result):
     def r_squared(self) -> float:
         """R² on the fitted rows: about the mean or, with no intercept, about 0."""
         return to_float(self._fitted.solution.r_squared, "R²")
+
+    @property
+    def r(self) -> float | None:
+        """Pearson's correlation of x and y, or None unless the model is an unweighted line.
+
+        The line must have an intercept. r is nan if y is constant.
+        """
+        if not self._fitted.is_simple_ols:
+            return None
+        solution = self._fitted.solution
+        sxx = solution.sums.compute_sum_of_squares(solution.terms[1])
+        return to_float(compute_correlation(solution.b[1] * sxx, sxx, solution.tss), "r")
+
+    @property
+    def has_transformed_target(self) -> bool:
+        """Whether the model is fitted to a function of y, such as log(y)."""
+        return not self._fitted.formula.target.is_feature
 
     @property
     def sums(self) -> Sums:

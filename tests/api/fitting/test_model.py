@@ -137,3 +137,20 @@ def test_a_name_that_reads_as_a_formula_is_parenthesized():
 def test_a_weighted_r_squared_is_labeled():
     names = [plr.summary(model).r_squared_name for model in (LINE, plr.fit(X, Y, weights=X))]
     assert names[0] == "R²" and contains_terms(names[1], "weighted", "R²")
+
+
+@pytest.mark.parametrize(
+    ("options", "has_r", "is_transformed"),
+    [
+        ({"formula": "y ~ x"}, True, False),
+        ({"formula": "log(y) ~ x"}, False, True),
+        ({"formula": "y ~ log(x)"}, False, False),
+        ({"formula": "y ~ x - 1"}, False, False),
+        ({"formula": "y ~ x + x^2"}, False, False),
+        ({"formula": "y ~ x", "weights": X}, False, False),
+    ],
+)
+def test_only_an_unweighted_line_has_a_correlation(options, has_r, is_transformed):
+    model = plr.fit({"x": X[::-1], "y": Y}, **options)
+    assert model.r == (pytest.approx(-10 / 132**0.5, rel=1e-15) if has_r else None)
+    assert model.has_transformed_target == is_transformed
