@@ -1,11 +1,16 @@
-"""Let a caller follow the factorization, which is the slow step of a wide model."""
+"""Let a caller follow the two slow steps: reading a long file, and factoring a wide model."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
+from ..reader import ROW_OBSERVER
 from ..regression.factorization import PIVOT_OBSERVER
 
 
-def observe_factorizations(observer: Callable[[int, int], None]) -> AbstractContextManager[object]:
-    """Within the context, call observer(done_count, total_count) after each pivot."""
-    return PIVOT_OBSERVER.set(observer)
+@contextmanager
+def observe_progress(
+    on_rows: Callable[[int], None], on_pivot: Callable[[int, int], None]
+) -> Iterator[None]:
+    """Call on_rows(row_count) after each batch, and on_pivot(done_count, total_count) likewise."""
+    with ROW_OBSERVER.set(on_rows), PIVOT_OBSERVER.set(on_pivot):
+        yield

@@ -16,7 +16,6 @@ from ..inputs.table import Table
 from ..reader import RawTable, ReadOptions
 from ..render.text import format_count, format_lines, format_list
 from .columns import Selection, describe_selection, find_unused_columns, get_names, select_columns
-from .progress import pause_progress
 
 
 class FitContext(NamedTuple):
@@ -96,8 +95,7 @@ def get_new_row_options(model: Model, options: Namespace) -> ReadOptions:
 def read_file(path: str, options: ReadOptions) -> RawTable:
     if path == "-" and sys.stdin is None:
         raise DataError("Standard input is closed. Pass the name of a file.")
-    with pause_progress():
-        return reader.read_table(sys.stdin.buffer if path == "-" else path, options)
+    return reader.read_table(sys.stdin.buffer if path == "-" else path, options)
 
 
 def describe_units(model: Model) -> list[str]:

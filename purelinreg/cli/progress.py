@@ -1,44 +1,34 @@
-"""Show on a terminal that a long command is still running, and how far the factorization is."""
-
-__lazy_modules__ = ["threading"]
+"""Show on a terminal how far a long read or solve is. It needs no thread, which Pyodide lacks."""
 
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..api.progress import observe_factorizations
+from ..api.progress import observe_progress
 
-DELAY_SECONDS = 1.5
-REFRESH_SECONDS = 0.25
+DELAY_SECONDS = 1.0  # a quick command shows nothing
 
 
 class _ProgressLine:
-    """One line on standard error, which a thread redraws."""
+    """One line on standard error, which each step of the work redraws."""
 
     def __init__(self) -> None:
-        self.stage = self.text = ""
-        self.is_paused = False
+        self.start_time, self.text = time.monotonic(), ""
 
-    def record_pivot(self, done_count: int, total_count: int) -> None:
+    def show_rows(self, row_count: int) -> None:
+        self.draw_text(f"Reading: {row_count:,} rows")
+
+    def show_pivots(self, done_count: int, total_count: int) -> None:
         is_finished = done_count == total_count
-        self.stage = "" if is_finished else f", solving for term {done_count + 1} of {total_count}"
-
-    def refresh_until(self, finished: threading.Event) -> None:
-        start, timeout = time.monotonic(), DELAY_SECONDS
-        while not finished.wait(timeout):
-            seconds, timeout = time.monotonic() - start, REFRESH_SECONDS
-            self.draw_text("" if self.is_paused else f"Computing: {seconds:.0f} s{self.stage}")
-        self.draw_text("")
+        self.draw_text(
+            "Computing" if is_finished else f"Solving: term {done_count + 1} of {total_count}"
+        )
 
     def draw_text(self, text: str) -> None:
-        if text or self.text:
+        if text != self.text and time.monotonic() - self.start_time >= DELAY_SECONDS:
             print(f"\r{text.ljust(len(self.text))}\r", end="", file=sys.stderr, flush=True)
-        self.text = text
-
-
-_line = _ProgressLine()
+            self.text = text
 
 
 @contextmanager
@@ -47,22 +37,9 @@ def show_progress() -> Iterator[None]:
     if sys.stderr is None or not sys.stderr.isatty():
         yield
         return
-    finished = threading.Event()
-    thread = threading.Thread(target=_line.refresh_until, args=[finished], daemon=True)
-    thread.start()
+    line = _ProgressLine()
     try:
-        with observe_factorizations(_line.record_pivot):
+        with observe_progress(line.show_rows, line.show_pivots):
             yield
     finally:
-        finished.set()
-        thread.join()
-
-
-@contextmanager
-def pause_progress() -> Iterator[None]:
-    """Leave the terminal to the reader, which counts its own rows."""
-    _line.is_paused = True
-    try:
-        yield
-    finally:
-        _line.is_paused = False
+        line.draw_text("")

@@ -10,11 +10,12 @@ __lazy_modules__ = [
 
 from .options import COMMAND_LINE, OPTION_NAMES, PYTHON, ReadOptions, validate_options
 from .parsing import parse_strings
-from .pipeline import read_batches, read_table, read_text, read_workbook
+from .pipeline import ROW_OBSERVER, read_batches, read_table, read_text, read_workbook
 from .raw_table import NO_COLUMNS, RawTable
 from .sources import Source
 
 __all__ = [
-    "COMMAND_LINE", "NO_COLUMNS", "OPTION_NAMES", "PYTHON", "RawTable", "ReadOptions", "Source",
-    "parse_strings", "read_batches", "read_table", "read_text", "read_workbook", "validate_options",
+    "COMMAND_LINE", "NO_COLUMNS", "OPTION_NAMES", "PYTHON", "ROW_OBSERVER", "RawTable",
+    "ReadOptions", "Source", "parse_strings", "read_batches", "read_table", "read_text",
+    "read_workbook", "validate_options",
 ]  # fmt: skip

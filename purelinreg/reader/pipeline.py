@@ -12,8 +12,8 @@ A column's format is chosen on its first use, so an unused column raises no erro
 
 __lazy_modules__ = [f"{__package__}.chunks", f"{__package__}.workbook"]
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import TextIO
 
 from ..errors import DataError
@@ -30,7 +30,7 @@ from .summaries import SummaryDetector
 from .workbook import convert_workbook
 
 SAMPLE_LINE_COUNT = 200  # comments and skipped lines are not counted
-PROGRESS_INTERVAL = 100_000  # rows
+ROW_OBSERVER: ContextVar[Callable[[int], None] | None] = ContextVar("observer", default=None)
 
 
 def read_batches(source: Source, options: ReadOptions) -> Iterator[RawTable]:
@@ -46,7 +46,7 @@ def read_batches(source: Source, options: ReadOptions) -> Iterator[RawTable]:
         detector = SummaryDetector(layout, options)
         profile = FileProfile(options, layout.decimal)
         deferred = []  # the rows that may be summaries, and so must not decide a format yet
-        for batch in _show_progress(batches):
+        for batch in _report_progress(batches):
             if indices := detector.add_batch(batch):
                 deferred.append(batch.take(indices)._replace(ragged_rows={}, excluded_rows={}))
                 batch = batch.take(sorted(set(range(len(batch.lines))) - set(indices)))
@@ -86,7 +86,7 @@ def read_text(source: Source, options: ReadOptions) -> RawTable:
     with open_text(source, options) as file:
         layout, row_filter, stream = _start_pass(file, options)
         detector, batches = SummaryDetector(layout, options), []
-        for batch in _show_progress(stream):
+        for batch in _report_progress(stream):
             detector.add_batch(batch)
             batches.append(batch)
     reasons = row_filter.resolve_rows(*detector.classify_rows(lambda: batches))
@@ -111,17 +111,11 @@ def _start_pass(file: TextIO, options: ReadOptions) -> tuple[Layout, RowFilter, 
     return layout, row_filter, row_filter.filter_batches(batches)
 
 
-def _show_progress(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Yield the batches, and count a long file's rows on standard error if it is a terminal."""
-    is_terminal = sys.stderr is not None and sys.stderr.isatty()
-    row_count, status = 0, ""
-    try:
-        for batch in batches:
-            previous_count, row_count = row_count, row_count + len(batch.lines)
-            if is_terminal and row_count // PROGRESS_INTERVAL > previous_count // PROGRESS_INTERVAL:
-                status = f"Reading: {row_count - row_count % PROGRESS_INTERVAL:,} rows"
-                print(f"\r{status}", end="", file=sys.stderr, flush=True)
-            yield batch
-    finally:
-        if status:
-            print(f"\r{' ' * len(status)}\r", end="", file=sys.stderr, flush=True)
+def _report_progress(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Yield the batches, and tell any observer how many rows have been read."""
+    row_count = 0
+    for batch in batches:
+        row_count += len(batch.lines)
+        if observer := ROW_OBSERVER.get():
+            observer(row_count)
+        yield batch

@@ -497,15 +497,6 @@ def test_the_memory_for_chunks_does_not_grow_with_the_file(tmp_path):
     assert measure_peak(100_000) < 1.2 * measure_peak(20_000)
 
 
-def test_a_long_read_shows_progress_only_on_a_terminal(capsys, monkeypatch):
-    text = "x,y\n" + "1,2\n" * 100_001
-    parse_csv(text)
-    assert capsys.readouterr().err == ""
-    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    parse_csv(text)
-    assert capsys.readouterr().err == f"\rReading: 100,000 rows\r{' ' * 21}\r"
-
-
 @given(
     table=st.lists(
         st.lists(st.decimals(-(10**9), 10**9, places=6), min_size=3, max_size=3), max_size=8
