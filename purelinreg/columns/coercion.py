@@ -43,7 +43,7 @@ def to_rational_column(values: Any, name: str) -> RationalColumn:
         types = set(map(type, items))
 
     if types <= {int, bool}:
-        column = RationalColumn(items)
+        column = RationalColumn(items.copy())  # the caller may change the list later
         _validate_bit_length(column.max_bit_length, name)
     elif types == {float} and math.isfinite(sum(items)):
         column = RationalColumn.from_floats(items)

@@ -53,6 +53,7 @@ class ModelInput(NamedTuple):
     formula: Formula
     dataset: Dataset
     is_named: bool = True  # whether the features came with names
+    source_columns: Sequence[str] = ()  # the names in x, used or not
 
     def build_schema(self) -> Schema:
         """Describe the columns. Rows of weight 0 are not part of the fitted range."""
@@ -100,7 +101,7 @@ def build_polynomial_input(frame: Frame, y: Any, degree: int, weights: Any) -> M
     formula = Formula(
         Expression.from_feature(target_name), tuple(effects), numeric_booleans=booleans
     )
-    return ModelInput(formula, dataset, frame.is_named)
+    return ModelInput(formula, dataset, frame.is_named, frame.names)
 
 
 def build_dataset(features: dict[str, Column], y: Any, target_name: str, weights: Any) -> Dataset:
@@ -125,7 +126,7 @@ def _build_formula_input(frame: Frame, y: Any, formula: Formula, weights: Any) -
         name = frame.names[find_name(target_name, frame.names)]
         if dataset.y != frame.get_column(name):
             raise DataError(f"y differs from the column {name}, which the formula names. Omit y.")
-    return ModelInput(formula, dataset, frame.is_named)
+    return ModelInput(formula, dataset, frame.is_named, frame.names)
 
 
 def _encode_booleans(formula: Formula, features: dict[str, Column]) -> Formula:

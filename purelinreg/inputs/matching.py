@@ -72,6 +72,17 @@ def validate_known_levels(features: Mapping[str, Column], levels: Levels) -> Non
             )
 
 
+def drop_unfitted_levels(dataset: Dataset, levels: Levels) -> Dataset:
+    """Drop the rows of any level whose weights are all 0, since the model cannot predict them."""
+    if dataset.weights is None:
+        return dataset
+    indices: Sequence[int] = range(len(dataset.y))
+    for name, known in levels.items():
+        labels, known_set = list(dataset.features[name]), set(known)
+        indices = [i for i in indices if labels[i] in known_set]
+    return dataset if len(indices) == len(dataset.y) else dataset.take(indices)
+
+
 def _match_columns(frame: Frame, schema: Schema, levels: Levels) -> dict[str, Column]:
     columns: dict[str, Column] = {}
     for feature, name in zip(schema.features, _match_names(frame, schema), strict=True):

@@ -5,15 +5,17 @@ __lazy_modules__ = [
     f"{__name__.rsplit('.', 3)[0]}.inference.correlation",
 ]
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...columns.exact import to_float
-from ...errors import RegressionError
+from ...errors import DataError, RegressionError
 from ...inference.correlation import compute_correlation
-from ...inputs.dataset import build_model_input
+from ...inputs.dataset import Dataset, ModelInput, build_model_input
+from ...inputs.matching import Points, drop_unfitted_levels, validate_known_levels
 from ...inputs.notation import format_formula, format_term
 from ...inputs.schema import Schema
 from ...render.document import Block, Verbatim
@@ -51,7 +53,7 @@ def fit(
     Raises DataError for invalid values, NoUniqueAnswerError for too few rows or collinear
     features, LimitError beyond a limit, and RegressionError for an invalid option.
     """
-    return Model(fit_model(build_model_input(x, y, degree, formula, weights), intercept))
+    return build_model(build_model_input(x, y, degree, formula, weights), intercept)
 
 
 def solve(sums: Sums, *, intercept: bool = True) -> Model:
@@ -76,8 +78,15 @@ def load(path: str | PathLike[str]) -> Model:
     return Model(load_model(path))
 
 
+class FittedRows(NamedTuple):
+    """The rows that a model was fitted on. They are kept in memory, and never written."""
+
+    dataset: Dataset
+    source_columns: Sequence[str]  # the names in the x passed to `fit`, used or not
+
+
 class Model(Result):
-    """A least-squares fit. It keeps the sums and not the rows, so it stays small.
+    """A least-squares fit. One from `fit` keeps its rows, but a saved or pickled one does not.
 
     >>> model = fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
     >>> model.slope, model.intercept, model.exact.r_squared
@@ -85,6 +94,7 @@ class Model(Result):
     """
 
     _fitted: FittedModel
+    _rows: FittedRows | None = None
 
     @property
     def exact(self) -> Exact:
@@ -159,40 +169,59 @@ class Model(Result):
     def equation(self) -> str:
         return format_equation(self._fitted)
 
-    def predict(self, x: Any) -> Any:
+    @property
+    def fitted_values(self) -> list[float]:
+        """ŷ for each fitted row, on the scale of the fit, so that it adds up with `residuals()`."""
+        features, y, _ = self._get_predictable_rows()
+        return self._fitted.compute_fitted_values(features, len(y)).to_floats("a fitted value")
+
+    def predict(self, x: Any = ...) -> Any:
         """Return a float if x is one point, or a list if it is many. Features match by name.
+
+        Without x, return the predictions for the fitted rows. All are in the units of y.
 
         >>> model = fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
         >>> model.predict(6), model.predict([0, 10]), model.predict({"x": 6})
         (7.4, [1.4, 11.4], 7.4)
 
-        Like `residuals` and `evaluate`, it raises DataError if x does not match the features.
+        Like `residuals` and `evaluate`, it raises DataError if x does not match the features, or
+        is omitted for a model that has no rows.
         """
-        features, n, is_single = self._fitted.match_points(x)
+        if x is ...:  # the default is not None, which is a missing value and must raise
+            points = Points(self._get_predictable_rows().features, self.n)
+        else:
+            points = self._fitted.match_points(x)
+        features, n, is_single = points
         predictions = self._fitted.compute_predictions(features, n).to_floats("a prediction")
         return predictions[0] if is_single else predictions
 
-    def residuals(self, x: Any, y: Any = None) -> list[float]:
-        """Return observed minus fitted for each row of x and y, on the scale of the fit.
+    def residuals(self, x: Any = None, y: Any = None) -> list[float]:
+        """Return observed minus fitted, on the scale of the fit, for x and y or the fitted rows.
 
-        >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
-        >>> fit(x, y).residuals(x, y)
+        >>> fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).residuals()
         [-0.4, 0.6, 0.6, -1.4, 0.6]
         """
-        dataset = self._fitted.match_dataset(x, y)
-        return self._fitted.compute_residuals(dataset).to_floats("a residual")
+        return self._fitted.compute_residuals(self._get_predictable_rows(x, y)).to_floats(
+            "a residual"
+        )
 
-    def evaluate(self, x: Any, y: Any = None) -> Scores:
-        """Return the unweighted Scores of the predictions for the rows x and y.
+    def evaluate(self, x: Any = None, y: Any = None) -> Scores:
+        """Return the unweighted Scores of the predictions for x and y, or for the fitted rows.
 
         >>> print(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).evaluate([6, 7], [7, 9]))
         MAE 0.5, RMSE 0.509902, R² 0.7400
         """
-        return score_model(self._fitted, self._fitted.match_dataset(x, y))
+        dataset = drop_unfitted_levels(get_dataset(self, x, y), self._fitted.levels)
+        return score_model(self._fitted, dataset)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to `path` as JSON, for `load`. Raises RegressionError on failure."""
         save_model(self._fitted, path)
+
+    def _get_predictable_rows(self, x: Any = None, y: Any = None) -> Dataset:
+        dataset = get_dataset(self, x, y)
+        validate_known_levels(dataset.features, self._fitted.levels)  # a row of weight 0 may not be
+        return dataset
 
     def _get_blocks(self) -> list[Block]:
         r_squared = f"{self._fitted.r_squared_name} {format_r_squared(self.r_squared)}"
@@ -214,6 +243,12 @@ class Model(Result):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(solve, intercept=self.has_intercept), (self.sums,)
+
+    def __copy__(self) -> Model:
+        return self  # it is immutable, and a copy made by __reduce__ would lose the rows
+
+    def __deepcopy__(self, memo: object) -> Model:
+        return self
 
     def __str__(self) -> str:
         return "\n".join([self.equation, *self._fitted.schema.format_date_notes()])
@@ -273,15 +308,45 @@ class Exact(Record):
         )
 
 
+def build_model(model_input: ModelInput, intercept: bool = True) -> Model:
+    """Return the Model of `model_input`, with its rows."""
+    rows = FittedRows(model_input.dataset, model_input.source_columns)
+    return Model(fit_model(model_input, intercept), rows)
+
+
+def get_dataset(model: Any, x: Any = None, y: Any = None, weights: Any = None) -> Dataset:
+    """Return x, y and `weights` matched to `model` or, if they are omitted, its fitted rows."""
+    if x is not None:
+        return unwrap_model(model).match_dataset(x, y, weights)
+    rows = _to_model(model)._rows
+    if y is not None or weights is not None:
+        raise DataError("x is missing. Pass it, or omit y and weights too to use the fitted rows.")
+    if rows is None:
+        raise DataError(
+            "This model has no rows, because it comes from solve, load or a pickle. Pass x and y."
+        )
+    return rows.dataset
+
+
+def get_source_columns(model: Any) -> Sequence[str]:
+    """Return the names in the x that `model` was fitted on, or none if it has no rows."""
+    rows = _to_model(model)._rows
+    return rows.source_columns if rows else ()
+
+
 def unwrap_model(model: Any) -> FittedModel:
     """Return the FittedModel inside a Model, or inside a fitted LinearRegression."""
-    model = model.model_ if hasattr(type(model), "model_") else model
-    if not isinstance(model, Model):
-        hint = " For several targets, pass one of regressor.model_." * isinstance(model, list)
-        raise RegressionError(f"model must be the result of fit; got {type(model).__name__}.{hint}")
-    return model._fitted
+    return _to_model(model)._fitted
 
 
 def get_schema(model: Model) -> Schema:
     """Return what `model` remembers of its columns, and of how their file was written."""
     return unwrap_model(model).schema
+
+
+def _to_model(model: Any) -> Model:
+    model = model.model_ if hasattr(type(model), "model_") else model
+    if isinstance(model, Model):
+        return model
+    hint = " For several targets, pass one of regressor.model_." if isinstance(model, list) else ""
+    raise RegressionError(f"model must be the result of fit; got {type(model).__name__}.{hint}")

@@ -167,7 +167,7 @@ class Sums(Record):
 
 def build_sums(model_input: ModelInput) -> Sums:
     """Check the limits, build the design matrix with an indicator for every level, and sum it."""
-    formula, (features, y, weights), _ = model_input
+    formula, (features, y, weights) = model_input.formula, model_input.dataset
     levels = {
         name: sorted(set(c)) for name, c in features.items() if isinstance(c, CategoricalColumn)
     }
