@@ -3,6 +3,8 @@
 The results for a line come from the two formulas of formulas.py.
 """
 
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from ... import reader
@@ -12,7 +14,7 @@ from ...columns.typed import NumericColumn
 from ...errors import RegressionError
 from ...inputs.dataset import Dataset, ModelInput, build_model_input
 from ...regression.variance import compute_mean_square, compute_r_squared, compute_variance
-from ...render.calculation import ELLIPSIS, RESULT_DIGITS, CalculationFormatter
+from ...render.calculation import ELLIPSIS, RESULT_DIGITS, CalculationFormatter, format_column
 from ...render.document import Block, Heading, Math, Ratio, TableBlock, Verbatim
 from ...render.markup import SUBSCRIPT_DIGITS, render_latex, render_markdown
 from ...render.records import Result
@@ -93,7 +95,7 @@ def build_worked_solution(fitted: FittedModel, dataset: Dataset, all_rows: bool)
     introduction = [
         *(f"{symbol} is {name}." for symbol, name in symbols.items() if symbol != name),
         f"Totals cover all {format_count(len(y), 'row')}.",
-        f"The arithmetic is exact; long numbers are shown to {RESULT_DIGITS} digits.",
+        "The arithmetic is exact; only the display of long numbers is rounded.",
         *fitted.schema.format_date_notes(),
     ]
     scores = _explain_scores(formatter, fitted, dataset, y)
@@ -135,19 +137,13 @@ def _convert_column(column: Any) -> Any:
     return NumericColumn.from_column(to_rational_column(decimals, "x"))
 
 
-def _format_inputs(formatter: CalculationFormatter, column: RationalColumn) -> list[str]:
-    decimal_count = column.metadata.decimal_count if isinstance(column, NumericColumn) else 0
-    return formatter.format_inputs(column, decimal_count)
-
-
 def _explain_sum_formula(
     formatter: CalculationFormatter, x: RationalColumn, y: RationalColumn, line: Line
 ) -> list[Block]:
     n, (m, c), value, operand = len(x), line, formatter.format_value, formatter.format_operand
     sums = sum_x, sum_y, sum_xy, sum_xx = x.compute_sum(), y.compute_sum(), dot(x, y), dot(x, x)
     x, y = x.take(formatter.visible_indices), y.take(formatter.visible_indices)
-    cells = {"x": _format_inputs(formatter, x), "y": _format_inputs(formatter, y)}
-    cells |= {"xy": formatter.format_column(x * y), "x²": formatter.format_column(x * x)}
+    table = formatter.build_table({"x": x, "y": y}, {"xy": x * y, "x²": x * x}, sums)
     m_steps = [
         Ratio("nΣxy − ΣxΣy", "nΣx² − (Σx)²"),
         Ratio(
@@ -165,7 +161,7 @@ def _explain_sum_formula(
     ]
     return [
         Heading("The sum formula"),
-        formatter.build_table(cells, sums),
+        table,
         formatter.build_derivation("m", m_steps, m),
         formatter.build_derivation("c", c_steps, c),
     ]
@@ -186,25 +182,28 @@ def _explain_deviation_formula(
         Heading("The deviation formula"),
         formatter.build_derivation("x̄", [Ratio("Σx", "n"), Ratio(value(n * x_bar), str(n))], x_bar),
         formatter.build_derivation("ȳ", [Ratio("Σy", "n"), Ratio(value(n * y_bar), str(n))], y_bar),
-        formatter.build_table({k: formatter.format_column(v) for k, v in columns.items()}, sums),
+        formatter.build_table({}, columns, sums),
         formatter.build_derivation("m", m_steps, m),
         formatter.build_derivation("c", c_steps, c),
     ]
 
 
 def _explain_normal_equations(formatter: CalculationFormatter, fitted: FittedModel) -> list[Block]:
-    solution, names, value = fitted.solution, fitted.term_names, formatter.format_value
+    solution, names = fitted.solution, fitted.term_names
     subscripts = str.maketrans("0123456789", SUBSCRIPT_DIGITS)
     symbols = [Math(f"b{j}".translate(subscripts)) for j in range(len(names))]
     k = len(names) if formatter.all_rows else min(len(names), MAX_EQUATIONS_SHOWN)
     ellipsis: list[str] = [ELLIPSIS] if k < len(names) else []
     XtX = solution.sums.select_terms(solution.terms[:k])
+    rows = [[*XtX.get_row(i), solution.Xty[i]] for i in range(k)]
+    *columns, right_sides = map(_format_unrelated_values, zip(*rows, strict=True))
     equations = [
-        [names[i], *map(value, XtX.get_row(i)), *ellipsis, value(solution.Xty[i])] for i in range(k)
+        [names[i], *(column[i] for column in columns), *ellipsis, right_sides[i]] for i in range(k)
     ]
     equations += [ellipsis * len(equations[0])] if ellipsis else []
     weighting = ", each times its row's weight" if fitted.sums.is_weighted else ""
-    coefficients = list(zip(names, symbols, map(value, solution.b), strict=True))
+    coefficients = list(zip(names, symbols, _format_unrelated_values(solution.b), strict=True))
+    pairs = zip(symbols, solution.b, strict=True)
     return [
         Heading("The normal equations"),
         "Each term has a coefficient b, and one equation, which is a row of this table. Multiply "
@@ -214,7 +213,14 @@ def _explain_normal_equations(formatter: CalculationFormatter, fitted: FittedMod
         TableBlock(["equation for", *symbols[:k], *ellipsis, "= sum with y"], equations),
         Heading("Their solution"),
         TableBlock(["term", "coefficient", "value"], coefficients),
+        *(formatter.build_derivation(s, [], b) for s, b in pairs if formatter.needs_fraction(b)),
     ]
+
+
+def _format_unrelated_values(values: Sequence[Fraction]) -> list[str]:
+    """Return a column whose values have different units, so that even the smallest is precise."""
+    smallest = min(filter(None, map(abs, values)), default=Fraction(0))
+    return format_column(values, smallest, RESULT_DIGITS)
 
 
 def _explain_scores(
@@ -226,10 +232,9 @@ def _explain_scores(
     sums = e.compute_sum(), n * mae, n * mse
     y, e = y.take(formatter.visible_indices), e.take(formatter.visible_indices)
     columns = {"ŷ": y - e, "e = y − ŷ": e, "|e|": abs(e), "e²": e**2}
-    cells = {name: formatter.format_column(column) for name, column in columns.items()}
     blocks: list[Block] = [
         Heading("Residuals and scores"),
-        formatter.build_table({"y": _format_inputs(formatter, y), **cells}, sums),
+        formatter.build_table({"y": y}, columns, sums),
         formatter.build_derivation("MAE", [Ratio("Σ|e|", "n"), Ratio(value(n * mae), str(n))], mae),
         formatter.build_derivation("MSE", [Ratio("Σe²", "n"), Ratio(value(n * mse), str(n))], mse),
         formatter.build_derivation(

@@ -19,7 +19,7 @@ def get_totals(get_lines):
     return [values for label, _, values in (s.partition(" ") for s in get_lines) if label.isalpha()]
 
 
-@pytest.mark.parametrize("totals", ["15 22 76 55", "0 0 10 10", "0 3.6 3.2"])
+@pytest.mark.parametrize("totals", ["15 22 76 55", "0 0.0 10.0 10", "0.0 3.6 3.20"])
 def test_the_column_totals_for_the_five_points(totals):
     assert totals in get_totals(get_lines(plr.explain(X, Y)))
 
@@ -37,11 +37,40 @@ def test_every_step_for_the_five_points(line):
     assert line in get_lines(plr.explain(X, Y))
 
 
-def test_numbers_are_formatted_as_in_the_input():
+def test_floats_are_shown_as_the_decimals_that_they_stand_for():
     assert "1 0.1 0.3 0.03 0.01" in get_lines(plr.explain([0.1, 0.2, 0.3], [0.3, 0.7, 0.9]))
-    table = parse_csv("x,y\n1.50,-2\n2.00,1.2000000000000002\n")
+    table = parse_csv("x,y\n1.50,-2\n2.25,1.2000000000000002\n")
     lines = get_lines(plr.explain(table["x"], table["y"]))
-    assert "1 1.50 -2 -3 2.25" in lines and "2 2.00 1.2000000000000002 2.4 4" in lines
+    assert "1 1.50 -2.0 -3.0 2.2500" in lines and "2 2.25 1.2 2.7 5.0625" in lines
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ x + x^2", "log(y) ~ x"])
+@pytest.mark.parametrize("scale", [1, 1e-3, 1e6])
+def test_each_column_of_a_table_has_decimals_of_one_precision(formula, scale):
+    solution = plr.explain([3, 7, 12, 20, 31, 8], [v * scale for v in [*Y, 3]], formula=formula)
+    tables = re.findall(r"(?m)(?:^\|.*\n)+", solution.markdown)
+    assert len(tables) == 3
+    for table in tables:
+        for cells in list(zip(*(row.split("|") for row in table.splitlines()[2:]), strict=True))[
+            2:
+        ]:
+            numbers = [cell.strip() for cell in cells if re.search(r"[0-9]", cell)]
+            assert not any("/" in number for number in numbers)
+            assert len({len(re.sub(r"^[^.]*|e.*", "", number)) for number in numbers}) <= 1
+
+
+def test_rounded_cells_are_correct_and_extreme_ones_are_in_scientific_notation():
+    # The line is 9x/14 + 1/2, so the first residual is −1/7.
+    assert "1 1 1.14286 -0.142857 0.142857 0.0204082" in get_lines(
+        plr.explain([1, 2, 4], [1, 2, 3])
+    )
+    lines = get_lines(plr.explain(["1e-40", "2.5e-40"], ["1e40", "3e40"]))
+    assert "2 2.5e-40 3e40 7.5 6.25e-80" in lines
+
+
+def test_a_coefficient_is_also_given_as_a_fraction():
+    lines = get_lines(plr.explain([1, 2, 4], [1, 2, 3], intercept=False))
+    assert {"x b₀ 0.8095238095", "b₀ = 17 / 21"} <= set(lines)
 
 
 def test_short_fractions_stay_exact_and_negatives_are_parenthesized():
