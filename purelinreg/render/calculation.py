@@ -38,7 +38,7 @@ class CalculationFormatter(NamedTuple):
         sums: Sequence[Fraction],
     ) -> TableBlock:
         """Return columns that hold the visible rows, above the `sums` of the last few."""
-        columns = inputs | computed
+        columns = {**inputs, **computed}
         totals = dict(zip(reversed(columns), reversed(sums), strict=False))
         cells = []
         for name, column in columns.items():

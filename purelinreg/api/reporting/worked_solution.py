@@ -12,13 +12,16 @@ from ...columns.coercion import to_rational_column
 from ...columns.exact import RationalColumn, compute_square_root, dot, to_float
 from ...columns.typed import NumericColumn
 from ...errors import RegressionError
+from ...inference.estimates import estimate_combination
 from ...inputs.dataset import Dataset, ModelInput, build_model_input
+from ...regression.least_squares import Solution
+from ...regression.terms import TARGET
 from ...regression.variance import compute_mean_square, compute_r_squared, compute_variance
 from ...render.calculation import ELLIPSIS, RESULT_DIGITS, CalculationFormatter, format_column
 from ...render.document import Block, Heading, Math, Ratio, TableBlock, Verbatim
 from ...render.markup import SUBSCRIPT_DIGITS, render_latex, render_markdown
 from ...render.records import Result
-from ...render.text import format_count, format_r_squared
+from ...render.text import format_count, format_p_statement, format_r_squared
 from ..fitting.equation import format_equation
 from ..fitting.evaluation import evaluate_target
 from ..fitting.scores import format_scores, score_model
@@ -26,6 +29,7 @@ from ..fitting.solving import FittedModel, fit_model
 from ..lesson import Line, deviation_formula, sum_formula
 
 MAX_EQUATIONS_SHOWN = 7
+SLOPE_VECTOR = [Fraction(0), Fraction(1)]  # selects m from the coefficients (c, m)
 
 
 def explain(
@@ -40,7 +44,9 @@ def explain(
 ) -> Working:
     """Return both formulas for a line, or the normal equations for any other model, and the scores.
 
-    Long tables are abridged unless `all_rows`. The rest is as for `fit`, exceptions included.
+    For a line, it goes on to r, s, the standard error of the slope and t. Long tables are abridged
+    unless `all_rows`. x, y, `intercept`, `degree`, `formula`, `weights` and the exceptions are as
+    for `fit`.
 
     >>> text = explain([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).text
     >>> print(text[text.index("m = ") :])
@@ -90,8 +96,12 @@ def build_worked_solution(fitted: FittedModel, dataset: Dataset, all_rows: bool)
             *_explain_deviation_formula(formatter, x, y, by_deviations),
             "Both formulas give the same line:" if by_sums == by_deviations else "They disagree!",
         ]
+        inference = [
+            *_explain_correlation(formatter, fitted.solution),
+            *_explain_slope_test(formatter, fitted.solution),
+        ]
     else:
-        method = _explain_normal_equations(formatter, fitted)
+        method, inference = _explain_normal_equations(formatter, fitted), []
     introduction = [
         *(f"{symbol} is {name}." for symbol, name in symbols.items() if symbol != name),
         f"Totals cover all {format_count(len(y), 'row')}.",
@@ -99,7 +109,7 @@ def build_worked_solution(fitted: FittedModel, dataset: Dataset, all_rows: bool)
         *fitted.schema.format_date_notes(),
     ]
     scores = _explain_scores(formatter, fitted, dataset, y)
-    return [" ".join(introduction), *method, Verbatim(format_equation(fitted)), *scores]
+    return [" ".join(introduction), *method, Verbatim(format_equation(fitted)), *scores, *inference]
 
 
 def _convert_floats_to_decimals(
@@ -141,9 +151,10 @@ def _explain_sum_formula(
     formatter: CalculationFormatter, x: RationalColumn, y: RationalColumn, line: Line
 ) -> list[Block]:
     n, (m, c), value, operand = len(x), line, formatter.format_value, formatter.format_operand
-    sums = sum_x, sum_y, sum_xy, sum_xx = x.compute_sum(), y.compute_sum(), dot(x, y), dot(x, x)
+    sum_x, sum_y, sum_xy, sum_xx = x.compute_sum(), y.compute_sum(), dot(x, y), dot(x, x)
+    sums = sum_x, sum_y, sum_xy, sum_xx, dot(y, y)
     x, y = x.take(formatter.visible_indices), y.take(formatter.visible_indices)
-    table = formatter.build_table({"x": x, "y": y}, {"xy": x * y, "x²": x * x}, sums)
+    table = formatter.build_table({"x": x, "y": y}, {"xy": x * y, "x²": x * x, "y²": y * y}, sums)
     m_steps = [
         Ratio("nΣxy − ΣxΣy", "nΣx² − (Σx)²"),
         Ratio(
@@ -254,3 +265,48 @@ def _explain_scores(
         text = f"For {fitted.schema.target.name}: {format_scores(score_model(fitted, dataset))}."
         blocks.append(f"Those are scores for {fitted.fitted_target_name}. {text}")
     return blocks
+
+
+def _explain_correlation(formatter: CalculationFormatter, solution: Solution) -> list[Block]:
+    sums, (_, x), (_, m) = solution.sums, solution.terms, solution.b
+    n, value, operand = sums.n, formatter.format_value, formatter.format_operand
+    sxx, syy = sums.compute_sum_of_squares(x), sums.compute_sum_of_squares(TARGET)
+    if not syy:
+        return [Heading("The correlation"), "r is undefined because y is constant."]
+    size = compute_square_root(m**2 * sxx / syy)
+    steps = [
+        Ratio("nΣxy − ΣxΣy", "√((nΣx² − (Σx)²)·(nΣy² − (Σy)²))"),
+        Ratio(value(n * m * sxx), f"√({operand(n * sxx)}·{operand(n * syy)})"),
+    ]
+    r = formatter.build_derivation("r", steps, size if m > 0 else -size)
+    return [Heading("The correlation"), r]
+
+
+def _explain_slope_test(formatter: CalculationFormatter, solution: Solution) -> list[Block]:
+    blocks: list[Block] = [Heading("The standard error of the slope")]
+    if not solution.df:
+        return [*blocks, "It is undefined because any two points lie exactly on a line."]
+    sums, (_, x), value = solution.sums, solution.terms, formatter.format_value
+    variance, sxx = solution.residual_variance, sums.compute_sum_of_squares(x)
+    s, slope = compute_square_root(variance), estimate_combination(solution, SLOPE_VECTOR)
+    variance_steps = [Ratio("Σe²", "n − 2"), Ratio(value(solution.rss), f"{sums.n} − 2")]
+    error_steps = [Ratio("s", "√(Σ(x − x̄)²)"), Ratio(value(s), f"√({value(sxx)})")]
+    blocks += [
+        "The MSE divides by n, because it is the mean over these rows. s² estimates the variance "
+        "of the errors about the true line. The residuals understate that, because the slope and "
+        "the intercept were chosen to make them small. Each of the two uses one degree of freedom, "
+        "so s² divides by n − 2.",
+        formatter.build_derivation("s²", variance_steps, variance),
+        formatter.build_derivation("s", [f"√({value(variance)})"], s),
+        formatter.build_derivation("SE(m)", error_steps, slope.standard_error),
+    ]
+    if not slope.standard_error:
+        return [*blocks, "t is undefined because the standard error is 0."]
+    t_steps = [Ratio("m", "SE(m)"), Ratio(value(slope.value), value(slope.standard_error))]
+    _, p = slope.run_t_test()
+    return [
+        *blocks,
+        formatter.build_derivation("t", t_steps, slope.value / slope.standard_error),
+        f"On {format_count(solution.df, 'degree')} of freedom, the two-sided test that the true "
+        f"slope is 0 gives {format_p_statement(p)}.",
+    ]

@@ -19,7 +19,7 @@ def get_totals(get_lines):
     return [values for label, _, values in (s.partition(" ") for s in get_lines) if label.isalpha()]
 
 
-@pytest.mark.parametrize("totals", ["15 22 76 55", "0 0.0 10.0 10", "0.0 3.6 3.20"])
+@pytest.mark.parametrize("totals", ["15 22 76 55 110", "0 0.0 10.0 10", "0.0 3.6 3.20"])
 def test_the_column_totals_for_the_five_points(totals):
     assert totals in get_totals(get_lines(plr.explain(X, Y)))
 
@@ -27,21 +27,37 @@ def test_the_column_totals_for_the_five_points(totals):
 @pytest.mark.parametrize(
     "line",
     [
-        "3 3 5 15 9", "= (5·76 − 15·22) / (5·55 − 15²)",
+        "3 3 5 15 9 25", "= (5·76 − 15·22) / (5·55 − 15²)",
         "= (380 − 330) / (275 − 225)", "= (22 − 1·15) / 5", "= 7 / 5", "1 -2 -2.4 4.8 4",
         "= 4.4 − 1·3", "4 4 5.4 -1.4 1.4 1.96", "= 0.72",
         "= 0.8", "= 1 − 3.2 / 13.2", "= 25 / 33", "≈ 0.7575757576",
+        "= 50 / √(50·66)", "≈ 0.8703882798", "= 3.2 / (5 − 2)", "= 16 / 15", "s = √(16/15)",
+        "= 1.032795559 / √(10)", "≈ 0.3265986324", "= 1 / 0.3265986324", "≈ 3.061862178",
     ],
 )  # fmt: skip
 def test_every_step_for_the_five_points(line):
     assert line in get_lines(plr.explain(X, Y))
 
 
+def test_a_falling_line_has_a_negative_r_and_t_and_a_positive_standard_error():
+    solution = plr.explain(X, Y[::-1])
+    assert {"≈ -0.8703882798", "≈ 0.3265986324", "≈ -3.061862178"} <= set(get_lines(solution))
+    assert contains_terms(solution.text, "3 degrees", "p = 0.0549", "divides by n", "by n − 2")
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "statement"),
+    [([1, 3], [2, 8], "It is undefined"), (X, X, "t is undefined"), (X, [3] * 5, "r is undefined")],
+)
+def test_an_undefined_statistic_is_explained(x, y, statement):
+    assert contains_terms(plr.explain(x, y).text, f"{statement} because")
+
+
 def test_floats_are_shown_as_the_decimals_that_they_stand_for():
-    assert "1 0.1 0.3 0.03 0.01" in get_lines(plr.explain([0.1, 0.2, 0.3], [0.3, 0.7, 0.9]))
+    assert "1 0.1 0.3 0.03 0.01 0.09" in get_lines(plr.explain([0.1, 0.2, 0.3], [0.3, 0.7, 0.9]))
     table = parse_csv("x,y\n1.50,-2\n2.25,1.2000000000000002\n")
     lines = get_lines(plr.explain(table["x"], table["y"]))
-    assert "1 1.50 -2.0 -3.0 2.2500" in lines and "2 2.25 1.2 2.7 5.0625" in lines
+    assert "1 1.50 -2.0 -3.0 2.2500 4.00" in lines and "2 2.25 1.2 2.7 5.0625 1.44" in lines
 
 
 @pytest.mark.parametrize("formula", ["y ~ x", "y ~ x + x^2", "log(y) ~ x"])
@@ -65,7 +81,7 @@ def test_rounded_cells_are_correct_and_extreme_ones_are_in_scientific_notation()
         plr.explain([1, 2, 4], [1, 2, 3])
     )
     lines = get_lines(plr.explain(["1e-40", "2.5e-40"], ["1e40", "3e40"]))
-    assert "2 2.5e-40 3e40 7.5 6.25e-80" in lines
+    assert "2 2.5e-40 3e40 7.5 6.25e-80 9e80" in lines
 
 
 def test_a_coefficient_is_also_given_as_a_fraction():
@@ -84,8 +100,8 @@ def test_large_totals_keep_every_digit():
 
 def test_a_long_table_is_abridged_but_its_totals_cover_every_row():
     lines = get_lines(plr.explain(range(1000), [1] * 999 + [2]))
-    assert len(lines) < 120 and "… … … … …" in lines
-    assert "499500 1001 500499 332833500" in get_totals(lines)
+    assert len(lines) < 150 and "… … … … … …" in lines
+    assert "499500 1001 500499 332833500 1003" in get_totals(lines)
 
 
 def test_several_features_show_the_normal_equations():
@@ -141,7 +157,7 @@ def test_a_name_cannot_send_commands_to_the_terminal():
 
 def test_every_row_is_shown_on_request():
     lines = get_lines(plr.explain(range(100), [1] * 99 + [2], all_rows=True))
-    assert "50 49 1 49 2401" in lines and not any("…" in line for line in lines)
+    assert "50 49 1 49 2401 1" in lines and not any("…" in line for line in lines)
 
 
 def test_decimal_data_get_decimals_and_not_fractions():
