@@ -49,26 +49,28 @@ def build_axis(
     columns: Sequence[RationalColumn],
     *,
     is_date: bool = False,
+    is_integer: bool = False,
     width: float | None = None,
     max_ticks: int = MAX_TICK_COUNT,
 ) -> Axis:
     """Return an axis that covers `columns`, with up to `max_ticks` round-numbered ticks.
 
     `width` is the length in pixels of a horizontal axis, whose tick labels must not overlap.
-    If `is_date`, the values are days since 1970.
+    If `is_date`, the values are days since 1970. If `is_integer`, every tick is an integer.
     """
     bounds = [bound for column in columns if column for bound in column.get_range()]
     low, high = min(bounds), max(bounds)
     margin = (high - low) * RELATIVE_MARGIN
     if not margin:  # the values are constant
         margin = Fraction(1) if is_date or not low else abs(low) / 10
+        margin = max(margin, Fraction(1)) if is_integer else margin
     low, high = low - margin, high + margin
 
     if is_date and to_days(date.min) < low and high < to_days(date.max) and high - low > 3 * SECOND:
         candidates = _generate_date_axes(label, low, high)
     else:
         unit = " (days since 1970)" if is_date else ""
-        candidates = _generate_numeric_axes(label + unit, low, high)
+        candidates = _generate_numeric_axes(label + unit, low, high, is_integer)
     return next(
         axis
         for axis in candidates
@@ -90,9 +92,12 @@ def _has_overlap(axis: Axis, width: float) -> bool:
     )
 
 
-def _generate_numeric_axes(label: str, low: Fraction, high: Fraction) -> Iterator[Axis]:
+def _generate_numeric_axes(
+    label: str, low: Fraction, high: Fraction, is_integer: bool
+) -> Iterator[Axis]:
     """Yield axes with increasing tick steps, each 1, 2 or 5 times a power of ten."""
-    for power in count(get_exponent(high - low) - 1):
+    first_power = get_exponent(high - low) - 1
+    for power in count(max(first_power, 0) if is_integer else first_power):
         for step in (digit * Fraction(10) ** power for digit in (1, 2, 5)):
             values = _list_multiples(step, low, high)
             ticks = [(value, _format_tick(value, step)) for value in values]

@@ -162,10 +162,16 @@ class PanelBuilder:
 
     def add_plot(self, chart: Chart, max_points: int) -> int:
         """Add the axes and the marks. Return the number of points that downsampling omitted."""
+        # A fitted line does not make an axis of integer data fractional.
+        data = [mark for mark in chart.marks if mark.style.is_scatter] or chart.marks
+        x_is_integer = all(mark.x.has_integer_values() for mark in data)
+        y_is_integer = all(mark.y.has_integer_values() for mark in data)
         if chart.y_levels:
             y_axis = build_categorical_axis(chart.y_label, chart.y_levels)
         else:
-            y_axis = build_axis(chart.y_label, [mark.y for mark in chart.marks])
+            y_axis = build_axis(
+                chart.y_label, [mark.y for mark in chart.marks], is_integer=y_is_integer
+            )
         self.add_text(y_axis.label, font_style="italic")
 
         # The labels of the y ticks determine the plot area, whose width determines the x ticks.
@@ -175,7 +181,13 @@ class PanelBuilder:
         top, height = self.y + 8, max(PLOT_HEIGHT, len(labels) * label_height)
         area = Box(PADDING + 8 + label_width, top, self.width - PADDING - 8, top + height)
         x_columns = [mark.x for mark in chart.marks]
-        x_axis = build_axis(chart.x_label, x_columns, is_date=chart.x_is_date, width=area.width)
+        x_axis = build_axis(
+            chart.x_label,
+            x_columns,
+            is_date=chart.x_is_date,
+            is_integer=x_is_integer,
+            width=area.width,
+        )
         self.add_y_ticks(y_axis, labels, area)
         self.add_x_ticks(x_axis, area)
         omitted_count = self.add_marks(chart.marks, x_axis, y_axis, area, max_points)

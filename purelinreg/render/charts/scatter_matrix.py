@@ -63,7 +63,13 @@ def render_scatter_matrix(
     bin_size = _choose_bin_size(row_count, cell_size, cell_count=count**2)
     variables = []
     for name, column in columns.items():
-        axis = build_axis(name, [column], is_date=name in date_names, max_ticks=MAX_TICK_COUNT)
+        axis = build_axis(
+            name,
+            [column],
+            is_date=name in date_names,
+            is_integer=column.has_integer_values(),
+            max_ticks=MAX_TICK_COUNT,
+        )
         variables.append(Variable(axis, axis.to_pixels(column, 0, cell_size)))
 
     # The left margin and the bottom margin both hold the names, and then the tick labels.

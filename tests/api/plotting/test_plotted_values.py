@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import pytest
 from figure_reader import read_panel, read_panels
-from support import X, Y, contains_terms
+from support import X, Y, contains_terms, get_labels
 
 import purelinreg as plr
 
@@ -123,3 +123,14 @@ def test_an_effect_plot_has_a_line_and_the_points_of_each_interacting_level():
     assert (panel.get_mark("line").y, panel.get_mark("dashes").y) == ([2.4, 6.4], [17, 5])
     assert (panel.get_mark("circles").y, panel.get_mark("diamonds").y) == (Y, table["y"][5:])
     assert panel.get_mark("dashes").color == panel.get_mark("diamonds").color
+
+
+@pytest.mark.parametrize(
+    ("x", "expected"),
+    [([0, 1, 1], "0 1"), ([2021, 2022, 2023], "2021 2022 2023"), ([0, 0.5, 2], "0 0.5 1 1.5 2")],
+)
+def test_only_an_integer_column_has_only_integer_ticks(x, expected):
+    y = [1, 3, 2]
+    panel = read_panel(plr.plot_fit(plr.fit(x, y), x, y))
+    assert (panel.x_scale.labels, panel.y_scale.labels) == (expected.split(), ["1", "2", "3"])
+    assert set(get_labels(plr.plot_scatter_matrix({"a": y, "b": y}))) & {"1.5", "2"} == {"2"}
