@@ -120,7 +120,7 @@ def _label_rows(
 ) -> Mark:
     """Return the labels of `rows`. `plotted_rows` is the row of each point, if that differs."""
     indices = rows if plotted_rows is None else list(map(plotted_rows.index, rows))
-    labels = [str(analysis.row_labels[row]) for row in rows]
+    labels = [analysis.format_rows([row]) for row in rows]
     return Mark(CIRCLES._replace(opacity=0), x.take(indices), y.take(indices), annotations=labels)
 
 

@@ -85,7 +85,14 @@ class Figure(Record):
 def render_figure(charts: Sequence[Chart]) -> Figure:
     """Return a figure with one panel for each of `charts`."""
     max_points = min(MAX_POINTS_PER_PANEL, MAX_POINTS_PER_FIGURE // len(charts))
-    return Figure(tuple(_render_panel(chart, max_points) for chart in charts))
+    panels = []
+    for row in batched(charts, PANELS_PER_ROW, strict=False):
+        builders = list(map(_start_panel, row))
+        plot_top = max(builder.y for builder in builders)  # aligns the plots of a row
+        for chart, builder in zip(row, builders, strict=True):
+            builder.y = plot_top
+            panels.append(_finish_panel(builder, chart, max_points))
+    return Figure(tuple(panels))
 
 
 def render_panels(figure: Figure) -> list[str]:
@@ -112,12 +119,17 @@ def _render_svg(panels: Sequence[Panel], **attributes: str) -> str:
     )  # fmt: skip
 
 
-def _render_panel(chart: Chart, max_points: int) -> Panel:
+def _start_panel(chart: Chart) -> PanelBuilder:
+    """Return a builder that holds everything above the plot."""
     builder = PanelBuilder(PANEL_WIDTH)
     builder.add_title(chart.title)
     for caption in chart.captions:
         builder.add_text(caption, fill=SECONDARY_COLOR)
     builder.add_legend([mark for mark in chart.marks if mark.label])
+    return builder
+
+
+def _finish_panel(builder: PanelBuilder, chart: Chart, max_points: int) -> Panel:
     if omitted_count := builder.add_plot(chart, max_points):
         total = sum(len(mark.x) for mark in chart.marks if mark.style.is_scatter)
         note = f"Downsampled to {total - omitted_count:,} of {total:,} points; outliers are kept."

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import pytest
 from figure_reader import read_panel, read_panels
-from support import X, Y, contains_terms, get_labels
+from support import X, Y, contains_terms, get_labels, parse_csv
 
 import purelinreg as plr
 
@@ -85,10 +85,20 @@ def test_the_four_residual_plots():
     assert leverage.get_mark("circles")[:2] == (LEVERAGES, STANDARDIZED)
 
 
-def test_the_residual_plots_label_the_most_extreme_rows():
+def test_the_residual_plots_label_the_most_extreme_rows_by_index_or_by_line():
     _, qq, scale_location, leverage = read_panels(plr.plot_residuals(plr.fit(X, Y), X, Y))
-    assert qq.annotations == scale_location.annotations == ["3", "4", "1"]
-    assert leverage.annotations == ["4", "3", "0"]  # by Cook's distance, r²·h / (2·(1 − h))
+    assert qq.annotations == scale_location.annotations == ["index 3", "index 4", "index 1"]
+    assert leverage.annotations == ["index 4", "index 3", "index 0"]  # by Cook's distance
+    table = parse_csv("x,y\n1,2\n2,4\n3,5\n\n4,4\n5,7\n")
+    first, qq, *_ = read_panels(plr.plot_residuals(plr.fit(table, formula="y ~ x"), table))
+    assert qq.annotations == ["line 6", "line 7", "line 3"] and first.annotations[0] == "line 6"
+
+
+def test_the_leverage_plot_marks_an_influential_row_and_stays_aligned():
+    x, y = [*X, 20], [*Y, 0]
+    *_, scale_location, leverage = read_panels(plr.plot_residuals(plr.fit(x, y), x, y))
+    assert leverage.get_mark("diamonds").x == [1 / 6 + (20 - 35 / 6) ** 2 / (455 - 35**2 / 6)]
+    assert (leverage.top, leverage.bottom) == (scale_location.top, scale_location.bottom)
 
 
 def test_weights_change_the_leverage():
