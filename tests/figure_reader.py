@@ -109,7 +109,7 @@ def _read_pixels(element):
         shapes = {None: "band", "none": "line"}
         vertices = [vertex.split(",") for vertex in element.get("points").split()]
         yield shapes.get(element.get("stroke-dasharray"), "dashes"), vertices
-    elif element.tag == "g" and len(element) and float(element.get("fill-opacity")):
+    elif element.tag == "g" and len(element) and element.get("fill-opacity") != "0":
         if element[0].tag == "circle":
             yield "circles", [(circle.get("cx"), circle.get("cy")) for circle in element]
         else:  # the path of a diamond starts one radius above its center

@@ -17,7 +17,15 @@ from ...regression.expressions import Expression
 from ...regression.inversion import invert_interval
 from ...regression.terms import Term
 from ...render.charts.chart import Chart, Figure, render_figure
-from ...render.charts.marks import CIRCLES, DASHES, DIAMONDS, INNER_BAND, LINE, OUTER_BAND, Mark
+from ...render.charts.marks import (
+    CIRCLES,
+    DASHES,
+    INNER_BAND,
+    LINE,
+    OPEN_DIAMONDS,
+    OUTER_BAND,
+    Mark,
+)
 from ...render.charts.scatter_matrix import render_scatter_matrix
 from ...render.text import format_count, format_number, format_percent, format_r_squared
 from ..analysis.correlation import select_numeric_columns
@@ -181,7 +189,7 @@ def build_strip_chart(
 
 def build_point_marks(xs: Sequence[RationalColumn], ys: Sequence[RationalColumn]) -> list[Mark]:
     labels = ["observed"] if len(xs) == 1 else ["training rows", "test rows"]
-    styles = (CIRCLES, DIAMONDS)[: len(xs)]
+    styles = (CIRCLES, OPEN_DIAMONDS)[: len(xs)]
     return [
         Mark(style, x, y, label) for style, x, y, label in zip(styles, xs, ys, labels, strict=True)
     ]

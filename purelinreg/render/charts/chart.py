@@ -237,7 +237,8 @@ class PanelBuilder:
         omitted_count = 0
         markers: list[Point] = []
         annotations: list[tuple[Point, str]] = []
-        for mark in marks:
+        point_count = sum(len(m.x) for m in marks if m.style.is_scatter and not m.annotations)
+        for mark in sorted(marks, key=lambda mark: mark.style.layer):
             x_pixels = x_axis.to_pixels(mark.x, area.left, area.right)
             y_pixels = y_axis.to_pixels(mark.y, area.bottom, area.top)
             points = list(zip(x_pixels, y_pixels, strict=True))
@@ -249,7 +250,7 @@ class PanelBuilder:
                 visible = downsample_points(points, max_points)
             if mark.style.is_scatter:
                 markers += visible
-            self.elements.append(render_mark(mark.style, visible))
+            self.elements.append(render_mark(mark.style, visible, point_count))
             omitted_count += len(points) - len(visible)
         self.elements += render_annotations(annotations, area, markers)
         return omitted_count

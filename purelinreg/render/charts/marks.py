@@ -13,17 +13,23 @@ SWATCH_WIDTH = 20
 
 
 class MarkStyle(NamedTuple):
-    shape: Literal["circle", "diamond", "line", "dashes", "band"]
+    shape: Literal["circle", "diamond", "open diamond", "line", "dashes", "band"]
     color: str
     opacity: float = 1.0
 
     @property
     def is_scatter(self) -> bool:
         """Whether each point is drawn separately, and not as a vertex of a line or a band."""
-        return self.shape in ("circle", "diamond")
+        return self.shape in ("circle", "diamond", "open diamond")
+
+    @property
+    def layer(self) -> int:
+        """The order of drawing. Bands and test points go below, so that they hide nothing."""
+        return {"band": 0, "open diamond": 1}.get(self.shape, 2)
 
 
 CIRCLES, DIAMONDS = MarkStyle("circle", BLUE, 0.7), MarkStyle("diamond", ORANGE, 0.9)
+OPEN_DIAMONDS = MarkStyle("open diamond", ORANGE)
 FAINT_CIRCLES = MarkStyle("circle", "#888888", 0.4)
 LINE, DASHES = MarkStyle("line", TEXT_COLOR), MarkStyle("dashes", TEXT_COLOR)
 INNER_BAND, OUTER_BAND = MarkStyle("band", SKY_BLUE, 0.5), MarkStyle("band", SKY_BLUE, 0.2)
@@ -46,11 +52,15 @@ class Mark(NamedTuple):
     annotations: Sequence[str] = ()  # if not empty, the text to draw beside each point, or ""
 
 
-def render_mark(style: MarkStyle, points: Sequence[Point]) -> str:
-    """Return one SVG element that draws `points` in `style`."""
+def render_mark(style: MarkStyle, points: Sequence[Point], point_count: int = 1) -> str:
+    """Return one SVG element that draws `points`, smaller if the plot's `point_count` is large."""
     if style.is_scatter:
-        radius = 4 if len(points) <= 100 else 3 if len(points) <= 500 else 2
+        radius = 4 if point_count <= 100 else 3 if point_count <= 500 else 2
         markers = "".join(_render_marker(style.shape, x, y, radius) for x, y in points)
+        if style.shape == "open diamond":
+            return render_tag(
+                "g", markers, fill="none", stroke=style.color, stroke_width=radius / 2
+            )
         return render_tag("g", markers, fill=style.color, fill_opacity=str(style.opacity))
     vertices = " ".join(f"{format_pixels(x)},{format_pixels(y)}" for x, y in points)
     if style.shape == "band":

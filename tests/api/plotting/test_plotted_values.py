@@ -144,3 +144,10 @@ def test_only_an_integer_column_has_only_integer_ticks(x, expected):
     panel = read_panel(plr.plot_fit(plr.fit(x, y), x, y))
     assert (panel.x_scale.labels, panel.y_scale.labels) == (expected.split(), ["1", "2", "3"])
     assert set(get_labels(plr.plot_scatter_matrix({"a": y, "b": y}))) & {"1.5", "2"} == {"2"}
+
+
+def test_test_points_are_hollow_and_below_the_training_points():
+    figure = plr.plot_fit(plr.fit(X, Y), X, Y, test=(X, Y), bands=True)
+    shapes = [shape for shape, _ in read_panel(figure).marks]
+    assert shapes == ["band", "band", "diamonds", "circles", "line"]
+    assert figure.svg.count('<g fill="none"') == 2  # in the legend and in the plot
