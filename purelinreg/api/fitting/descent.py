@@ -1,10 +1,12 @@
 """`gradient_descent`. regression/descent.py has the mathematics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...columns.exact import to_float
+from ...columns.exact import RationalColumn, to_float
+from ...columns.typed import Column
 from ...errors import RegressionError
 from ...inputs.dataset import build_model_input
 from ...inputs.validation import is_integer
@@ -14,12 +16,15 @@ from ...regression.descent import (
     minimize_raw_loss,
     minimize_standardized_loss,
 )
+from ...regression.gram import combine_columns
 from ...regression.variance import compute_mean_square
 from ...render.document import Block, Verbatim
 from ...render.records import Result
 from ...render.text import format_count, format_number
 from .equation import format_equation
-from .solving import fit_model
+from .evaluation import back_transform
+from .model import Model, unwrap_model
+from .solving import FittedModel, fit_model
 
 CONVERGENCE_TOLERANCE = 1e-6  # the distance to the exact coefficients, in standard deviations
 DEFAULT_MAX_STEPS = 10_000
@@ -73,6 +78,7 @@ def gradient_descent(
     verdict = _describe_outcome(losses, distance, rate, safe_rate)
     if has_defaults and distance >= CONVERGENCE_TOLERANCE:
         raise RegressionError(f"{verdict} With max_steps given, the result is where it stopped.")
+    equation = LinearPredictor(fitted, b).equation
     intercept, *slopes = (to_float(b_j, "a coefficient") for b_j in b)
     return Descent(
         converged=distance < CONVERGENCE_TOLERANCE,
@@ -81,8 +87,10 @@ def gradient_descent(
         losses=tuple(losses),
         learning_rate=rate,
         distance=distance,
-        equation=format_equation(fitted._replace(solution=fitted.solution._replace(b=b))),
+        equation=equation,
         verdict=verdict,
+        _least_squares=Model(fitted),
+        _b=tuple(b),
     )
 
 
@@ -97,17 +105,57 @@ class Descent(Result):
     distance: float  # the largest error of a coefficient, in standard deviations
     equation: str
     verdict: str
+    _least_squares: Model  # which describes the features
+    _b: tuple[Fraction, ...]
 
     @property
     def steps(self) -> int:
         return len(self.losses) - 1
 
+    def predict(self, x: Any) -> Any:
+        """Return predictions from these coefficients. x and the result are as for `Model.predict`.
+
+        >>> gradient_descent([1, 2, 3], [2, 4, 6], learning_rate=0.25, max_steps=1).predict(4)
+        6.0
+        """
+        predictor = get_predictor(self)
+        features, n, is_single = predictor.fitted.match_points(x)
+        predictions = predictor.compute_predictions(features, n).to_floats("a prediction")
+        return predictions[0] if is_single else predictions
+
     def _get_blocks(self) -> list[Block]:
-        return [Verbatim(self.equation), self.verdict] if self.converged else [self.verdict]
+        return [Verbatim(self.equation), self.verdict]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Descent) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self._b)
 
     def __repr__(self) -> str:
-        outcome = self.equation if self.converged else "did not converge"
-        return f"<Descent of {format_count(self.steps, 'step')}: {outcome}>"
+        outcome = "" if self.converged else ", not converged"
+        return f"<Descent of {format_count(self.steps, 'step')}{outcome}: {self.equation}>"
+
+
+class LinearPredictor(NamedTuple):
+    """The terms of `fitted` with the coefficients b, which need not be its least-squares ones."""
+
+    fitted: FittedModel
+    b: list[Fraction]
+
+    @property
+    def equation(self) -> str:
+        return format_equation(
+            self.fitted._replace(solution=self.fitted.solution._replace(b=self.b))
+        )
+
+    def compute_predictions(self, features: Mapping[str, Column], n: int) -> RationalColumn:
+        y_hat = combine_columns(self.fitted.build_design_matrix(features, n), self.b)
+        return back_transform(self.fitted.formula.target, y_hat)
+
+
+def get_predictor(descent: Descent) -> LinearPredictor:
+    return LinearPredictor(unwrap_model(descent._least_squares), list(descent._b))
 
 
 def _validate_options(rate: object, max_steps: object) -> None:

@@ -43,12 +43,28 @@ def test_one_step_equals_the_manual_calculation():
         ({"max_steps": 3}, "max_steps"),
     ],
 )
-def test_a_run_that_has_not_converged_shows_no_equation(options, term):
+def test_a_run_that_has_not_converged_shows_its_equation_and_says_so(options, term):
     descent = plr.gradient_descent(X, Y, **options)
     assert not descent.converged and contains_terms(descent.verdict, term)
-    assert all(
-        "y =" not in output for output in (str(descent), repr(descent), descent._repr_html_())
+    for output in str(descent), repr(descent), descent._repr_html_():
+        assert descent.equation in output and "not converge" in output
+
+
+def test_it_prints_and_predicts_with_the_coefficients_at_which_it_stopped():
+    descent = plr.gradient_descent(X, Y, standardize=False, learning_rate=0.005, max_steps=1)
+    assert str(descent).startswith("y = 0.152 * x + 0.044\n")  # 0.01·Σxy/n and 0.01·ȳ
+    assert descent.predict(10) == descent.predict({"x": 10}) == pytest.approx(1.564)
+    assert descent.predict([0, 1]) == pytest.approx([0.044, 0.196])
+
+
+def test_it_predicts_by_name_with_several_features():
+    x = {"a": X, "g": list("uvuvv")}
+    descent = plr.gradient_descent(
+        x, [2 * a + 10 * (g == "v") for a, g in zip(*x.values(), strict=True)]
     )
+    assert descent.predict({"g": "v", "a": 7}) == pytest.approx(24)
+    with assert_raises(plr.DataError, "g", "'w'"):
+        descent.predict({"g": "w", "a": 7})
 
 
 def test_a_constant_target_needs_no_steps():
