@@ -17,7 +17,8 @@ __lazy_modules__ = [__name__] + [
         api.fitting.scores api.fitting.sums api.analysis.anova api.analysis.calibration
         api.analysis.correlation api.analysis.covariance api.analysis.intervals
         api.analysis.summary api.analysis.wald api.diagnostics.diagnosis api.plotting.plots
-        api.plotting.residual_plots api.reporting.report api.reporting.worked_solution
+        api.plotting.data_plots api.plotting.residual_plots api.reporting.report
+        api.reporting.worked_solution
     """.split()
 ]
 
@@ -57,7 +58,8 @@ from .api.lesson import (
     sum_formula,
     train_test_split,
 )
-from .api.plotting.plots import plot_features, plot_fit, plot_loss, plot_scatter_matrix
+from .api.plotting.data_plots import plot_scatter_matrix
+from .api.plotting.plots import plot_features, plot_fit, plot_loss
 from .api.plotting.residual_plots import plot_residuals
 from .api.reading import read_csv, read_csv_chunks, read_excel
 from .api.reporting.report import Report, report

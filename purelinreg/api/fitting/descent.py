@@ -143,6 +143,10 @@ class LinearPredictor(NamedTuple):
     fitted: FittedModel
     b: list[Fraction]
 
+    @staticmethod
+    def from_model(fitted: FittedModel) -> LinearPredictor:
+        return LinearPredictor(fitted, fitted.solution.b)
+
     @property
     def equation(self) -> str:
         return format_equation(

@@ -6,16 +6,10 @@ from ...inputs.dataset import Dataset
 from ...inputs.schema import Feature
 from ...render.charts.chart import Chart, Figure, render_figure
 from ...render.charts.marks import FAINT_CIRCLES, GROUP_STYLES, LINE, Mark
+from ..fitting.descent import LinearPredictor
 from ..fitting.solving import FittedModel
-from .grid import (
-    Point,
-    choose_conditions,
-    find_typical_point,
-    format_point,
-    select_in_domain,
-    vary_feature,
-)
-from .plots import build_grid, build_strip_chart, to_coordinates
+from .chart_marks import build_curve, build_strip_chart, to_coordinates
+from .grid import Point, choose_conditions, find_typical_point, format_point, select_in_domain
 
 MAX_PLOTTED_LEVELS = 30
 MAX_FEATURES_IN_CAPTION = 5
@@ -30,7 +24,11 @@ def draw_effects(fitted: FittedModel, dataset: Dataset) -> Figure | None:
             if len(select_in_domain(fitted, typical, feature.name, levels)) < len(levels):
                 continue
             captions = _describe_fixed_features(fitted, typical, [feature.name])
-            charts.append(build_strip_chart(fitted, feature, [dataset], typical, captions))
+            charts.append(
+                build_strip_chart(
+                    LinearPredictor.from_model(fitted), feature.name, [dataset], typical, captions
+                )
+            )
     return render_figure(charts) if charts else None
 
 
@@ -40,20 +38,17 @@ def _build_effect_chart(
     """Return one line for each condition on the features that interact with `feature`."""
     name, y = feature.name, fitted.schema.target.name
     x = to_coordinates(dataset.features[name])
-    grid, conditions = (
-        build_grid(fitted, name, [x]),
-        choose_conditions(fitted, name, dataset, typical),
-    )
+    conditions = choose_conditions(fitted, name, dataset, typical)
     lines, groups, grouped_indices = [], [], set()
     for condition, (point_style, line_style) in zip(conditions, GROUP_STYLES, strict=False):
-        point = {**typical, **condition}
-        if not (values := select_in_domain(fitted, point, name, grid.to_fractions())):
+        grid, curve = build_curve(
+            LinearPredictor.from_model(fitted), name, [x], {**typical, **condition}
+        )
+        if not grid:
             continue
-        columns = vary_feature(point, name, values)
         label = format_point(fitted, condition) or "the model"
         style = line_style if len(conditions) > 1 else LINE
-        curve = fitted.compute_predictions(columns, len(values))
-        lines.append(Mark(style, to_coordinates(values), curve, label))
+        lines.append(Mark(style, grid, curve, label))
         if len(conditions) > 1 and condition.keys() <= fitted.levels.keys():
             rows = zip(*(dataset.features[other] for other in condition), strict=True)
             indices = [i for i, row in enumerate(rows) if row == tuple(condition.values())]

@@ -4,39 +4,33 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ...columns.coercion import get_column_keys, to_rational_column
+from ...columns.coercion import get_column_keys
 from ...columns.exact import RationalColumn, to_float
-from ...columns.typed import DateColumn, NumericColumn
-from ...errors import DataError, LimitError, RegressionError
+from ...columns.typed import NumericColumn
+from ...errors import DataError, RegressionError
 from ...inference.estimates import ColumnEstimates
 from ...inputs.dataset import Dataset, ModelInput
 from ...inputs.schema import Feature
 from ...inputs.validation import validate_level
-from ...limits import MAX_SCATTER_COLUMNS
 from ...regression.expressions import Expression
 from ...regression.inversion import invert_interval
 from ...regression.terms import Term
 from ...render.charts.chart import Chart, Figure, render_figure
-from ...render.charts.marks import (
-    CIRCLES,
-    DASHES,
-    INNER_BAND,
-    LINE,
-    OPEN_DIAMONDS,
-    OUTER_BAND,
-    Mark,
-)
-from ...render.charts.scatter_matrix import render_scatter_matrix
+from ...render.charts.marks import DASHES, INNER_BAND, LINE, OUTER_BAND, Mark
 from ...render.text import format_count, format_number, format_percent, format_r_squared
-from ..analysis.correlation import select_numeric_columns
-from ..fitting.descent import Descent
+from ..fitting.descent import Descent, LinearPredictor
 from ..fitting.equation import format_equation
 from ..fitting.model import Model, unwrap_model
 from ..fitting.scores import score_model
 from ..fitting.solving import FittedModel, fit_model
-from .grid import Point, find_variables, sample_range, select_in_domain, to_columns
+from .chart_marks import (
+    build_curve,
+    build_point_marks,
+    build_strip_chart,
+    get_overall_range,
+    to_coordinates,
+)
 
-CURVE_SEGMENT_COUNT = 80
 MAX_TERMS_IN_CAPTION = 8
 MAX_LOSS_POINTS = 2000
 
@@ -87,30 +81,14 @@ def plot_features(model: Model, x: Any, y: Any = None, test: Any = None) -> Figu
         marginal = _fit_marginal_model(fitted, feature, datasets[0])
         if feature.is_categorical:
             captions = _write_captions(marginal, datasets)
-            charts.append(build_strip_chart(marginal, feature, datasets, {}, captions))
+            charts.append(
+                build_strip_chart(
+                    LinearPredictor.from_model(marginal), feature.name, datasets, {}, captions
+                )
+            )
         else:
             charts.append(_build_line_chart(marginal, datasets, None))
     return render_figure(charts)
-
-
-def plot_scatter_matrix(table: Any) -> Figure:
-    """Plot each pair of the numeric columns of `table`, with a histogram of each on the diagonal.
-
-    >>> plot_scatter_matrix({"x": [1, 2, 3, 4, 5], "y": [2, 4, 5, 4, 7]})
-    <Figure: Scatter matrix>
-
-    Raises DataError if a value is missing or fewer than two columns are numeric, and LimitError if
-    more than MAX_SCATTER_COLUMNS are.
-    """
-    columns = select_numeric_columns(table)
-    if len(columns) > MAX_SCATTER_COLUMNS:
-        raise LimitError(
-            f"The table has {len(columns)} numeric columns, which exceeds the limit of "
-            f"{MAX_SCATTER_COLUMNS} for a scatter matrix. Select fewer, as in table[['a', 'b']]."
-        )
-    return render_scatter_matrix(
-        columns, [n for n, c in columns.items() if isinstance(c, DateColumn)]
-    )
 
 
 def plot_loss(descent: Descent) -> Figure:
@@ -155,55 +133,6 @@ def draw_fit(
     return render_figure([_build_parity_chart(fitted, datasets)])
 
 
-def build_grid(
-    fitted: FittedModel, name: str, xs: Sequence[RationalColumn], has_bands: bool = False
-) -> NumericColumn:
-    """Return the values of a feature at which to evaluate the model: two, unless it is curved."""
-    values = sorted({value for x in xs for value in sample_range(fitted, name, x)})
-    if all(variable.is_feature for variable in find_variables(fitted, name)):
-        low, high = values[0], values[-1]
-        count = CURVE_SEGMENT_COUNT if has_bands or not fitted.formula.target.is_feature else 1
-        values = [low + (high - low) * i / count for i in range(count + 1)]
-    column_type = type(xs[0]) if isinstance(xs[0], NumericColumn) else NumericColumn
-    return column_type.from_column(RationalColumn.from_fractions(values))
-
-
-def build_strip_chart(
-    fitted: FittedModel,
-    feature: Feature,
-    datasets: Sequence[Dataset],
-    other_features: Point,
-    captions: list[str],
-) -> Chart:
-    """Return a strip of points for each level, crossed by a line at the prediction for it."""
-    name, y, levels = feature.name, fitted.schema.target.name, fitted.levels[feature.name]
-    columns = to_columns([{**other_features, name: level} for level in levels])
-    predictions = fitted.compute_predictions(columns, len(levels))
-    strips = [_jitter_levels(dataset.features[name], levels) for dataset in datasets]
-    marks = build_point_marks([dataset.y for dataset in datasets], strips)
-    for i in range(len(levels)):
-        across = to_coordinates([-i - 0.4, -i + 0.4])
-        marks.append(Mark(LINE, predictions.take([i, i]), across, "" if i else "predicted"))
-    return Chart(f"{y} by {name}", captions, y, name, marks, y_levels=levels)
-
-
-def build_point_marks(xs: Sequence[RationalColumn], ys: Sequence[RationalColumn]) -> list[Mark]:
-    labels = ["observed"] if len(xs) == 1 else ["training rows", "test rows"]
-    styles = (CIRCLES, OPEN_DIAMONDS)[: len(xs)]
-    return [
-        Mark(style, x, y, label) for style, x, y, label in zip(styles, xs, ys, labels, strict=True)
-    ]
-
-
-def get_overall_range(columns: Sequence[RationalColumn]) -> RationalColumn:
-    bounds = [bound for column in columns for bound in column.get_range()]
-    return RationalColumn.from_fractions([min(bounds), max(bounds)])
-
-
-def to_coordinates(values: Sequence[Any]) -> RationalColumn:
-    return to_rational_column(values, "a plotted value")
-
-
 def _fit_marginal_model(fitted: FittedModel, feature: Feature, dataset: Dataset) -> FittedModel:
     """Return the unweighted fit of one feature, with each transformation that the model uses."""
     variables = (v for e in fitted.formula.effects for v in e if set(v.features) == {feature.name})
@@ -224,10 +153,8 @@ def _build_line_chart(
 ) -> Chart:
     [feature], y = fitted.features, fitted.schema.target.name
     xs = [to_coordinates(dataset.features[feature.name]) for dataset in datasets]
-    grid = build_grid(fitted, feature.name, xs, has_bands=level is not None)
-    defined = set(select_in_domain(fitted, {}, feature.name, values := grid.to_fractions()))
-    grid = grid.take([i for i, value in enumerate(values) if value in defined])
-    curve = fitted.compute_predictions({feature.name: grid}, len(grid))
+    predictor = LinearPredictor.from_model(fitted)
+    grid, curve = build_curve(predictor, feature.name, xs, {}, has_bands=level is not None)
     marks = [
         *([] if level is None else _build_band_marks(fitted, feature, grid, level)),
         *build_point_marks(xs, [dataset.y for dataset in datasets]),
@@ -238,10 +165,10 @@ def _build_line_chart(
 
 
 def _build_band_marks(
-    fitted: FittedModel, feature: Feature, grid: NumericColumn, level: float
+    fitted: FittedModel, feature: Feature, grid: RationalColumn, level: float
 ) -> list[Mark]:
     """Each band is a polygon: along the lower bounds, and back along the upper bounds."""
-    X = fitted.build_design_matrix({feature.name: grid}, len(grid))
+    X = fitted.build_design_matrix({feature.name: NumericColumn.from_column(grid)}, len(grid))
     estimates, target = ColumnEstimates(fitted.solution, X), fitted.formula.target
     bands = [(INNER_BAND, "confidence interval", 0)]
     if not fitted.sums.is_weighted:  # or the error variance of a new row is unknown
@@ -268,12 +195,6 @@ def _build_parity_chart(fitted: FittedModel, datasets: Sequence[Dataset]) -> Cha
     ]
     title, captions = f"{y}: actual against predicted", _write_captions(fitted, datasets)
     return Chart(title, captions, f"predicted {y}", f"actual {y}", marks)
-
-
-def _jitter_levels(labels: Sequence[Any], levels: Sequence[str]) -> RationalColumn:
-    """Return −i for level i, plus a repeatable offset of up to 0.3 that separates the points."""
-    hundredths = {level: -100 * i for i, level in enumerate(levels)}
-    return RationalColumn([hundredths[v] + i * 37 % 61 - 30 for i, v in enumerate(labels)], 100)
 
 
 def _write_captions(fitted: FittedModel, datasets: Sequence[Dataset]) -> list[str]:

@@ -13,7 +13,8 @@ from ...render.charts.chart import Chart, Figure, render_figure
 from ...render.charts.marks import CIRCLES, DASHES, DIAMONDS, Mark
 from ..analysis.residuals import ResidualAnalysis, analyze_residuals
 from ..fitting.model import Model, unwrap_model
-from .plots import build_point_marks, get_overall_range, match_test_set, to_coordinates
+from .chart_marks import build_point_marks, get_overall_range, to_coordinates
+from .plots import match_test_set
 
 LABELED_ROW_COUNT = 3  # as in R
 STANDARDIZED_LABEL = "standardized residual"
