@@ -4,14 +4,17 @@ from typing import Any
 
 from ...columns.typed import DateColumn
 from ...errors import LimitError
+from ...inputs.captions import validate_title
 from ...limits import MAX_SCATTER_COLUMNS
 from ...render.charts.chart import Figure
 from ...render.charts.scatter_matrix import render_scatter_matrix
 from ..analysis.correlation import select_numeric_columns
 
 
-def plot_scatter_matrix(table: Any) -> Figure:
+def plot_scatter_matrix(table: Any, *, title: str | None = None) -> Figure:
     """Plot each pair of the numeric columns of `table`, with a histogram of each on the diagonal.
+
+    `title` replaces the default title.
 
     >>> plot_scatter_matrix({"x": [1, 2, 3, 4, 5], "y": [2, 4, 5, 4, 7]})
     <Figure: Scatter matrix>
@@ -25,6 +28,5 @@ def plot_scatter_matrix(table: Any) -> Figure:
             f"The table has {len(columns)} numeric columns, which exceeds the limit of "
             f"{MAX_SCATTER_COLUMNS} for a scatter matrix. Select fewer, as in table[['a', 'b']]."
         )
-    return render_scatter_matrix(
-        columns, [n for n, c in columns.items() if isinstance(c, DateColumn)]
-    )
+    date_names = [name for name, column in columns.items() if isinstance(column, DateColumn)]
+    return render_scatter_matrix(columns, date_names, validate_title(title))

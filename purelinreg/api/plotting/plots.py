@@ -9,6 +9,7 @@ from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import NumericColumn
 from ...errors import DataError, RegressionError
 from ...inference.estimates import ColumnEstimates
+from ...inputs.captions import validate_title
 from ...inputs.dataset import Dataset, ModelInput
 from ...inputs.schema import Feature
 from ...inputs.validation import validate_level
@@ -43,11 +44,12 @@ def plot_fit(
     *,
     bands: bool = False,
     level: float = 0.95,
+    title: str | None = None,
 ) -> Figure:
     """Plot the points and the fitted curve or, for several features, actual against predicted.
 
     x and y are the fitted rows, and `test` is (x_test, y_test). `bands` shades the confidence and
-    prediction intervals at `level`.
+    prediction intervals at `level`. `title` replaces the default title.
 
     >>> from purelinreg import fit
     >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
@@ -59,10 +61,13 @@ def plot_fit(
     """
     fitted = unwrap_model(model)
     training_set, test_set = fitted.match_dataset(x, y), match_test_set(fitted, test)
-    return draw_fit(fitted, training_set, test_set, validate_level(level) if bands else None)
+    band_level = validate_level(level) if bands else None
+    return draw_fit(fitted, training_set, test_set, band_level, validate_title(title))
 
 
-def plot_features(model: Model, x: Any, y: Any = None, test: Any = None) -> Figure:
+def plot_features(
+    model: Model, x: Any, y: Any = None, test: Any = None, *, title: str | None = None
+) -> Figure:
     """Plot the target against each feature, with a fit that ignores the other features.
 
     The parameters are as for `plot_fit`. Raises RegressionError if the model has no features.
@@ -88,11 +93,13 @@ def plot_features(model: Model, x: Any, y: Any = None, test: Any = None) -> Figu
             )
         else:
             charts.append(_build_line_chart(marginal, datasets, None))
-    return render_figure(charts)
+    return render_figure(charts, validate_title(title))
 
 
-def plot_loss(descent: Descent) -> Figure:
+def plot_loss(descent: Descent, *, title: str | None = None) -> Figure:
     """Plot the loss at each step of `descent`, the result of `gradient_descent`.
+
+    `title` replaces the default title.
 
     >>> from purelinreg import gradient_descent
     >>> plot_loss(gradient_descent([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
@@ -101,7 +108,10 @@ def plot_loss(descent: Descent) -> Figure:
     sampled = range(0, len(descent.losses), 1 + descent.steps // MAX_LOSS_POINTS)
     steps = [step for step in sampled if math.isfinite(descent.losses[step])]
     curve = Mark(LINE, to_coordinates(steps), to_coordinates([descent.losses[s] for s in steps]))
-    title = f"Loss at a learning rate of {format_number(descent.learning_rate)}"
+    title = (
+        validate_title(title)
+        or f"Loss at a learning rate of {format_number(descent.learning_rate)}"
+    )
     return render_figure([Chart(title, [descent.verdict], "step", "mean squared error", [curve])])
 
 
@@ -123,14 +133,18 @@ def has_one_numeric_feature(fitted: FittedModel) -> bool:
 
 
 def draw_fit(
-    fitted: FittedModel, training_set: Dataset, test_set: Dataset | None, band_level: float | None
+    fitted: FittedModel,
+    training_set: Dataset,
+    test_set: Dataset | None,
+    band_level: float | None,
+    title: str = "",
 ) -> Figure:
     datasets = list(filter(None, [training_set, test_set]))
     if has_one_numeric_feature(fitted):
-        return render_figure([_build_line_chart(fitted, datasets, band_level)])
+        return render_figure([_build_line_chart(fitted, datasets, band_level)], title)
     if band_level is not None:
         raise RegressionError("Bands require a model of one numeric feature. Omit bands here.")
-    return render_figure([_build_parity_chart(fitted, datasets)])
+    return render_figure([_build_parity_chart(fitted, datasets)], title)
 
 
 def _fit_marginal_model(fitted: FittedModel, feature: Feature, dataset: Dataset) -> FittedModel:

@@ -8,6 +8,7 @@ from typing import Any
 from ...columns.exact import RationalColumn
 from ...inference.influence import find_influential_rows, find_outliers, find_unit_leverage_rows
 from ...inference.normality import compute_normal_scores
+from ...inputs.captions import validate_title
 from ...inputs.dataset import Dataset
 from ...render.charts.chart import Chart, Figure, render_figure
 from ...render.charts.marks import CIRCLES, DASHES, DIAMONDS, Mark
@@ -21,12 +22,19 @@ STANDARDIZED_LABEL = "standardized residual"
 
 
 def plot_residuals(
-    model: Model, x: Any, y: Any = None, test: Any = None, *, weights: Any = None
+    model: Model,
+    x: Any,
+    y: Any = None,
+    test: Any = None,
+    *,
+    weights: Any = None,
+    title: str | None = None,
 ) -> Figure:
     """Plot residuals against fitted values, normal Q-Q, scale-location, and leverage.
 
     x, y and `weights` are the fitted rows. `test`, as in `plot_fit`, is added to the first panel.
-    Each panel labels its three most extreme rows, by line number or else by index.
+    Each panel labels its three most extreme rows, by line number or else by index. `title` goes
+    above the panels.
 
     >>> from purelinreg import fit
     >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
@@ -37,16 +45,18 @@ def plot_residuals(
     """
     fitted = unwrap_model(model)
     analysis = analyze_residuals(fitted, fitted.match_dataset(x, y, weights))
-    return draw_residuals(analysis, match_test_set(fitted, test))
+    return draw_residuals(analysis, match_test_set(fitted, test), validate_title(title))
 
 
-def draw_residuals(analysis: ResidualAnalysis, test_set: Dataset | None = None) -> Figure:
+def draw_residuals(
+    analysis: ResidualAnalysis, test_set: Dataset | None = None, title: str = ""
+) -> Figure:
     charts = [_build_residual_chart(analysis, test_set)]
     # A perfect fit has no standardized residuals, and nor has a row of leverage 1.
     if indices := [i for i, r in enumerate(analysis.influence.standardized) if math.isfinite(r)]:
         builders = _build_qq_chart, _build_scale_location_chart, _build_leverage_chart
         charts += [build_chart(analysis, indices) for build_chart in builders]
-    return render_figure(charts)
+    return render_figure(charts, title)
 
 
 def _build_residual_chart(analysis: ResidualAnalysis, test_set: Dataset | None) -> Chart:

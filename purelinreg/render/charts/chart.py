@@ -32,6 +32,7 @@ from .svg import (
 
 PANEL_WIDTH, PLOT_HEIGHT, PADDING = 480, 260, 12
 MAX_Y_TICK_LABEL_WIDTH = 150
+BOLD_WIDTH_RATIO = 6 / 7  # the width of a regular font relative to its bold form
 PANELS_PER_ROW = 2
 # Limits on the points of one mark, in one panel and over all panels, keep a file under 1 MB.
 MAX_POINTS_PER_PANEL, MAX_POINTS_PER_FIGURE = 3000, 8000
@@ -61,11 +62,12 @@ class Figure(Record):
     """A plot. A notebook displays it, `svg` is its source, and `save` writes it to a file."""
 
     _panels: tuple[Panel, ...]
+    _title: str = ""  # above all the panels
 
     @property
     def svg(self) -> str:
         """The figure as a standalone SVG document."""
-        return _render_svg(self._panels, xmlns=SVG_NAMESPACE)
+        return _render_svg(self._panels, self._title, xmlns=SVG_NAMESPACE)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the SVG document to `path`, replacing any existing file atomically.
@@ -75,15 +77,17 @@ class Figure(Record):
         write_text(path, self.svg + "\n", ".svg")
 
     def __repr__(self) -> str:
-        titles = format_list([panel.title for panel in self._panels])
+        titles = self._title or format_list([panel.title for panel in self._panels])
         return f"<Figure: {escape_control_characters(titles)}>"
 
     def _repr_svg_(self) -> str:
         return self.svg
 
 
-def render_figure(charts: Sequence[Chart]) -> Figure:
-    """Return a figure with one panel for each of `charts`."""
+def render_figure(charts: Sequence[Chart], title: str = "") -> Figure:
+    """Return a panel for each of `charts`. `title` goes above several, or replaces that of one."""
+    if title and len(charts) == 1:
+        return render_figure([charts[0]._replace(title=title)])
     max_points = min(MAX_POINTS_PER_PANEL, MAX_POINTS_PER_FIGURE // len(charts))
     panels = []
     for row in batched(charts, PANELS_PER_ROW, strict=False):
@@ -92,7 +96,7 @@ def render_figure(charts: Sequence[Chart]) -> Figure:
         for chart, builder in zip(row, builders, strict=True):
             builder.y = plot_top
             panels.append(_finish_panel(builder, chart, max_points))
-    return Figure(tuple(panels))
+    return Figure(tuple(panels), title)
 
 
 def render_panels(figure: Figure) -> list[str]:
@@ -100,20 +104,25 @@ def render_panels(figure: Figure) -> list[str]:
     return [_render_svg([panel]) for panel in figure._panels]
 
 
-def _render_svg(panels: Sequence[Panel], **attributes: str) -> str:
+def _render_svg(panels: Sequence[Panel], title: str = "", **attributes: str) -> str:
     """Arrange `panels` in rows, on a white background so that they are legible on a dark page."""
-    groups, height = [], 0.0
+    groups: list[str] = []
+    height = 0.0
     panel_width = max(panel.width for panel in panels)
+    width = panel_width * min(PANELS_PER_ROW, len(panels))
+    if title:
+        heading = PanelBuilder(width)
+        heading.add_title(title, FONT_SIZE + 3)
+        groups, height = heading.elements, heading.y
     for row in batched(panels, PANELS_PER_ROW, strict=False):
         for index, panel in enumerate(row):
             translation = f"translate({index * panel_width} {height:g})"
             groups.append(render_tag("g", panel.body, transform=translation))
         height += max(panel.height for panel in row)
-    width = panel_width * min(PANELS_PER_ROW, len(panels))
-    title = render_element("title", format_list([panel.title for panel in panels]))
+    name = render_element("title", title or format_list([panel.title for panel in panels]))
     background = render_tag("rect", width=width, height=height, fill="white")
     return render_tag(
-        "svg", "\n".join([title, background, *groups]), **attributes, role="img",
+        "svg", "\n".join([name, background, *groups]), **attributes, role="img",
         viewBox=f"0 0 {width} {height:g}", width=width, height=height,
         font_family=FONT_FAMILY, font_size=FONT_SIZE, fill=TEXT_COLOR,
     )  # fmt: skip
@@ -149,9 +158,9 @@ class PanelBuilder:
     def build_panel(self, title: str) -> Panel:
         return Panel(title, "\n".join(self.elements), self.width, self.y + PADDING)
 
-    def add_title(self, title: str) -> None:
-        max_width = 0.8 * self.text_width  # the larger, bold font is wider than the estimate
-        self.add_text(title, PADDING, max_width, font_weight="bold", font_size=FONT_SIZE + 1)
+    def add_title(self, title: str, font_size: int = FONT_SIZE + 1) -> None:
+        max_width = BOLD_WIDTH_RATIO * FONT_SIZE / font_size * self.text_width
+        self.add_text(title, PADDING, max_width, font_weight="bold", font_size=font_size)
 
     def add_text(
         self, text: str, x: float = PADDING, max_width: float | None = None, **style: str | float

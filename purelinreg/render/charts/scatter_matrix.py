@@ -51,7 +51,7 @@ class Variable(NamedTuple):
 
 
 def render_scatter_matrix(
-    columns: Mapping[str, RationalColumn], date_names: Collection[str] = ()
+    columns: Mapping[str, RationalColumn], date_names: Collection[str] = (), title: str = ""
 ) -> Figure:
     """Return the scatter matrix of `columns`, which is legible for 2 to 12 of them.
 
@@ -82,7 +82,7 @@ def render_scatter_matrix(
     left, width = PADDING + margin, PADDING + margin + grid_size + PADDING
 
     builder = PanelBuilder(width)
-    builder.add_title(TITLE)
+    builder.add_title(title or TITLE)
     caption = f"n = {row_count:,}. The diagonal shows histograms, scaled to their tallest bars."
     if bin_size > 1:
         caption += " Points are binned, and darker bins hold more rows; outliers are kept."
@@ -105,7 +105,7 @@ def render_scatter_matrix(
     builder.y = bottom + margin + 4
     for footnote in footnotes:
         builder.add_text(footnote, fill=SECONDARY_COLOR)
-    return Figure((builder.build_panel(TITLE),))
+    return Figure((builder.build_panel(title or TITLE),))
 
 
 def _choose_bin_size(row_count: int, cell_size: int, cell_count: int) -> int:

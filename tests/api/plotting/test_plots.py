@@ -145,3 +145,22 @@ def test_a_scatter_matrix_has_every_numeric_column_and_no_other():
     assert "first" in svg and "second" in svg and "label" not in svg
     with pytest.raises(plr.LimitError, match="33"):
         plr.plot_scatter_matrix({f"x{j}": X for j in range(33)})
+
+
+TITLED_PLOTS = {
+    "fit": lambda title: plr.plot_fit(plr.fit(X, Y), X, Y, title=title),
+    "features": lambda title: plr.plot_features(plr.fit(*PLANE), *PLANE, title=title),
+    "residuals": lambda title: plr.plot_residuals(plr.fit(X, Y), X, Y, title=title),
+    "loss": lambda title: plr.plot_loss(plr.gradient_descent(X, Y), title=title),
+    "scatter matrix": lambda title: plr.plot_scatter_matrix(PLANE[0], title=title),
+}
+
+
+@pytest.mark.parametrize("name", TITLED_PLOTS)
+def test_every_plot_takes_a_title_and_escapes_it(name):
+    figure = TITLED_PLOTS[name]("<b>Trial & error")
+    assert get_labels(figure).count("<b>Trial & error") == 1
+    assert get_labels(figure)[0] == find_elements(figure, "title")[0].text == "<b>Trial & error"
+    assert repr(figure) == "<Figure: <b>Trial & error>"
+    with assert_raises(plr.RegressionError, "title", 5):
+        TITLED_PLOTS[name](5)
