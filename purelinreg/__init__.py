@@ -58,7 +58,7 @@ from .api.lesson import (
     sum_formula,
     train_test_split,
 )
-from .api.plotting.data_plots import plot_scatter_matrix
+from .api.plotting.data_plots import plot_histogram, plot_scatter, plot_scatter_matrix
 from .api.plotting.plots import plot_features, plot_fit, plot_loss
 from .api.plotting.residual_plots import plot_residuals
 from .api.reading import read_csv, read_csv_chunks, read_excel
@@ -111,8 +111,10 @@ __all__ = [
     "mean_squared_error",
     "plot_features",
     "plot_fit",
+    "plot_histogram",
     "plot_loss",
     "plot_residuals",
+    "plot_scatter",
     "plot_scatter_matrix",
     "r2_score",
     "read_csv",

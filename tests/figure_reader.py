@@ -112,6 +112,9 @@ def _read_pixels(element):
     elif element.tag == "g" and len(element) and element.get("fill-opacity") != "0":
         if element[0].tag == "circle":
             yield "circles", [(circle.get("cx"), circle.get("cy")) for circle in element]
+        elif element[0].tag == "rect":  # the top left and the top right corner of each bar
+            boxes = [[float(bar.get(key)) for key in ("x", "y", "width")] for bar in element]
+            yield "bars", [(x + dx, y) for x, y, width in boxes for dx in (0, width)]
         else:  # the path of a diamond starts one radius above its center
             starts = [re.match(r"M(\S+) (\S+)l(\S+)", path.get("d")).groups() for path in element]
             yield "diamonds", [(x, float(y) + float(radius)) for x, y, radius in starts]

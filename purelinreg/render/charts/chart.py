@@ -47,6 +47,7 @@ class Chart(NamedTuple):
     marks: Sequence[Mark]
     x_is_date: bool = False
     y_levels: Sequence[str] = ()  # if not empty, the y axis is categorical, with level i at y = −i
+    x_is_integer: bool = False  # for marks whose own x values do not show it
 
 
 class Panel(NamedTuple):
@@ -185,7 +186,7 @@ class PanelBuilder:
         """Add the axes and the marks. Return the number of points that downsampling omitted."""
         # A fitted line does not make an axis of integer data fractional.
         data = [mark for mark in chart.marks if mark.style.is_scatter] or chart.marks
-        x_is_integer = all(mark.x.has_integer_values() for mark in data)
+        x_is_integer = chart.x_is_integer or all(mark.x.has_integer_values() for mark in data)
         y_is_integer = all(mark.y.has_integer_values() for mark in data)
         if chart.y_levels:
             y_axis = build_categorical_axis(chart.y_label, chart.y_levels)

@@ -1,6 +1,7 @@
-"""Marks are the data of a chart: sets of points, lines and bands. Render them as SVG."""
+"""Marks are the data of a chart: sets of points, lines, bands and bars. Render them as SVG."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import Literal, NamedTuple
 
 from ...columns.exact import RationalColumn
@@ -13,7 +14,7 @@ SWATCH_WIDTH = 20
 
 
 class MarkStyle(NamedTuple):
-    shape: Literal["circle", "diamond", "open diamond", "line", "dashes", "band"]
+    shape: Literal["circle", "diamond", "open diamond", "line", "dashes", "band", "bars"]
     color: str
     opacity: float = 1.0
 
@@ -30,6 +31,7 @@ class MarkStyle(NamedTuple):
 
 CIRCLES, DIAMONDS = MarkStyle("circle", BLUE, 0.7), MarkStyle("diamond", ORANGE, 0.9)
 OPEN_DIAMONDS = MarkStyle("open diamond", ORANGE)
+BARS = MarkStyle("bars", SKY_BLUE)
 FAINT_CIRCLES = MarkStyle("circle", "#888888", 0.4)
 LINE, DASHES = MarkStyle("line", TEXT_COLOR), MarkStyle("dashes", TEXT_COLOR)
 INNER_BAND, OUTER_BAND = MarkStyle("band", SKY_BLUE, 0.5), MarkStyle("band", SKY_BLUE, 0.2)
@@ -43,7 +45,11 @@ GROUP_STYLES = [  # for each group, the style of its points and the style of its
 
 
 class Mark(NamedTuple):
-    """The points (x, y) in data units. For a band, they are the vertices of its outline."""
+    """The points (x, y) in data units.
+
+    For a band, they are the vertices of its outline. For bars, they are the bottom left and the top
+    right corner of each bar in turn.
+    """
 
     style: MarkStyle
     x: RationalColumn
@@ -62,6 +68,12 @@ def render_mark(style: MarkStyle, points: Sequence[Point], point_count: int = 1)
                 "g", markers, fill="none", stroke=style.color, stroke_width=radius / 2
             )
         return render_tag("g", markers, fill=style.color, fill_opacity=str(style.opacity))
+    if style.shape == "bars":
+        bars = "".join(
+            render_tag("rect", x=left, y=top, width=right - left, height=bottom - top)
+            for (left, bottom), (right, top) in batched(points, 2, strict=True)
+        )
+        return render_tag("g", bars, fill=style.color, stroke=BLUE)
     vertices = " ".join(f"{format_pixels(x)},{format_pixels(y)}" for x, y in points)
     if style.shape == "band":
         return render_tag(

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ...columns.exact import RationalColumn
 from .axes import Axis, build_axis
 from .chart import PADDING, Figure, PanelBuilder
+from .histogram import choose_bin_count
 from .marks import BLUE, SKY_BLUE
 from .svg import (
     FONT_SIZE,
@@ -173,7 +174,7 @@ def _render_histogram(pixels: Sequence[float], cell_size: int) -> str:
         # Discrete values get a bar each, because bins would hold unequal numbers of them.
         bar_width = MIN_BAR_WIDTH
     else:
-        bar_count = min(max_bar_count, math.ceil(math.log2(len(pixels))) + 1)  # Sturges' rule
+        bar_count = min(max_bar_count, choose_bin_count(len(pixels)))
         low, high = min(pixels), max(pixels)
         bar_width = (high - low) / bar_count or MIN_BAR_WIDTH
         indices = Counter(min(int((pixel - low) / bar_width), bar_count - 1) for pixel in pixels)

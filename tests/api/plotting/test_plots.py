@@ -99,6 +99,8 @@ def test_edge_cases_get_distinct_ticks_inside_the_figure(name):
     for plot in PLOTS:
         figure = plot(plr.fit(x, y), x, y)
         assert all(0 < float(circle.get("cx")) < 480 for circle in find_elements(figure, "circle"))
+    assert find_elements(plr.plot_scatter(x, y), "circle")
+    assert len(find_elements(plr.plot_histogram(y), "rect")) > 1
     ticks = [
         e.text
         for e in find_elements(plr.plot_fit(plr.fit(x, y), x, y), "text")
@@ -152,6 +154,8 @@ TITLED_PLOTS = {
     "features": lambda title: plr.plot_features(plr.fit(*PLANE), *PLANE, title=title),
     "residuals": lambda title: plr.plot_residuals(plr.fit(X, Y), X, Y, title=title),
     "loss": lambda title: plr.plot_loss(plr.gradient_descent(X, Y), title=title),
+    "scatter": lambda title: plr.plot_scatter(X, Y, title=title),
+    "histogram": lambda title: plr.plot_histogram(Y, title=title),
     "scatter matrix": lambda title: plr.plot_scatter_matrix(PLANE[0], title=title),
 }
 
