@@ -1,16 +1,18 @@
 """The marks that several plots share: the rows as points, and a model's predictions as lines."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import cycle
 from typing import Any
 
 from ...columns.coercion import to_rational_column
 from ...columns.exact import RationalColumn
 from ...inputs.dataset import Dataset
 from ...render.charts.chart import Chart
-from ...render.charts.marks import CIRCLES, LINE, OPEN_DIAMONDS, Mark
+from ...render.charts.marks import CIRCLES, FAINT_CIRCLES, GROUP_STYLES, LINE, OPEN_DIAMONDS, Mark
 from ..fitting.descent import LinearPredictor
-from .grid import Point, find_variables, sample_range, select_in_domain, vary_feature
+from .grid import Point, find_variables, format_point, sample_range, select_in_domain, vary_feature
 
 CURVE_SEGMENT_COUNT = 80
 
@@ -44,6 +46,44 @@ def build_curve(
         return RationalColumn([]), RationalColumn([])
     y = predictor.compute_predictions(vary_feature(other_features, name, values), len(values))
     return RationalColumn.from_fractions(values), y
+
+
+def build_group_marks(
+    predictor: LinearPredictor,
+    name: str,
+    datasets: Sequence[Dataset],
+    groups: Sequence[Point],
+    other_features: Point,
+) -> list[Mark]:
+    """Return the points of each group, and its line over its own range of the feature `name`.
+
+    A group is a level of each of the same categorical features. Rows in no group are gray.
+    """
+    indices = [_group_rows(dataset, list(groups[0])) for dataset in datasets]
+    xs = [to_coordinates(dataset.features[name]) for dataset in datasets]
+    points, lines = [], []
+    for group, (point_style, line_style) in zip(groups, cycle(GROUP_STYLES)):
+        rows = [each.pop(tuple(group.values()), []) for each in indices]
+        group_xs = [x.take(each) for x, each in zip(xs, rows, strict=True)]
+        styles = point_style, OPEN_DIAMONDS._replace(color=point_style.color)
+        for style, x, dataset, each in zip(styles, group_xs, datasets, rows, strict=False):
+            points.append(Mark(style, x, dataset.y.take(each)))
+        if any(rows):
+            x, y = build_curve(predictor, name, group_xs, {**other_features, **group})
+            label = (
+                format_point(predictor.fitted, group) if len(groups) <= len(GROUP_STYLES) else ""
+            )
+            lines.append(Mark(line_style, x, y, label))
+    others = [index for each in indices[0].values() for index in each]
+    return [Mark(FAINT_CIRCLES, xs[0].take(others), datasets[0].y.take(others)), *points, *lines]
+
+
+def _group_rows(dataset: Dataset, names: Sequence[str]) -> dict[tuple[Any, ...], list[int]]:
+    """Return the indices of the rows that have each combination of the features `names`."""
+    indices = defaultdict(list)
+    for index, key in enumerate(zip(*(dataset.features[name] for name in names), strict=True)):
+        indices[key].append(index)
+    return indices
 
 
 def build_strip_chart(

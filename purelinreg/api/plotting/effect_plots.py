@@ -8,54 +8,46 @@ from ...render.charts.chart import Chart, Figure, render_figure
 from ...render.charts.marks import FAINT_CIRCLES, GROUP_STYLES, LINE, Mark
 from ..fitting.descent import LinearPredictor
 from ..fitting.solving import FittedModel
-from .chart_marks import build_curve, build_strip_chart, to_coordinates
+from .chart_marks import build_curve, build_group_marks, build_strip_chart, to_coordinates
 from .grid import Point, choose_conditions, find_typical_point, format_point, select_in_domain
 
 MAX_PLOTTED_LEVELS = 30
 MAX_FEATURES_IN_CAPTION = 5
 
 
-def draw_effects(fitted: FittedModel, dataset: Dataset) -> Figure | None:
-    typical, charts = find_typical_point(dataset), []
-    for feature in fitted.features:
+def draw_effects(
+    fitted: FittedModel, dataset: Dataset, features: Sequence[Feature]
+) -> Figure | None:
+    """Return a panel for each of `features` that can be drawn, or None if none can."""
+    predictor, typical, charts = LinearPredictor.from_model(fitted), find_typical_point(dataset), []
+    for feature in features:
         if not feature.is_categorical:
-            charts.append(_build_effect_chart(fitted, feature, dataset, typical))
+            charts.append(_build_effect_chart(predictor, feature, dataset, typical))
         elif len(levels := fitted.levels[feature.name]) <= MAX_PLOTTED_LEVELS:
             if len(select_in_domain(fitted, typical, feature.name, levels)) < len(levels):
                 continue
             captions = _describe_fixed_features(fitted, typical, [feature.name])
-            charts.append(
-                build_strip_chart(
-                    LinearPredictor.from_model(fitted), feature.name, [dataset], typical, captions
-                )
-            )
+            charts.append(build_strip_chart(predictor, feature.name, [dataset], typical, captions))
     return render_figure(charts) if charts else None
 
 
 def _build_effect_chart(
-    fitted: FittedModel, feature: Feature, dataset: Dataset, typical: Point
+    predictor: LinearPredictor, feature: Feature, dataset: Dataset, typical: Point
 ) -> Chart:
     """Return one line for each condition on the features that interact with `feature`."""
-    name, y = feature.name, fitted.schema.target.name
-    x = to_coordinates(dataset.features[name])
+    fitted, name = predictor.fitted, feature.name
     conditions = choose_conditions(fitted, name, dataset, typical)
-    lines, groups, grouped_indices = [], [], set()
-    for condition, (point_style, line_style) in zip(conditions, GROUP_STYLES, strict=False):
-        grid, curve = build_curve(
-            LinearPredictor.from_model(fitted), name, [x], {**typical, **condition}
-        )
-        if not grid:
-            continue
-        label = format_point(fitted, condition) or "the model"
-        style = line_style if len(conditions) > 1 else LINE
-        lines.append(Mark(style, grid, curve, label))
-        if len(conditions) > 1 and condition.keys() <= fitted.levels.keys():
-            rows = zip(*(dataset.features[other] for other in condition), strict=True)
-            indices = [i for i, row in enumerate(rows) if row == tuple(condition.values())]
-            groups.append(Mark(point_style, x.take(indices), dataset.y.take(indices)))
-            grouped_indices.update(indices)
-    others = [i for i in range(len(x)) if i not in grouped_indices]
-    marks = [Mark(FAINT_CIRCLES, x.take(others), dataset.y.take(others)), *groups, *lines]
+    if len(conditions) > 1 and conditions[0].keys() <= fitted.levels.keys():
+        marks = build_group_marks(predictor, name, [dataset], conditions, typical)
+    else:
+        x = to_coordinates(dataset.features[name])
+        marks = [Mark(FAINT_CIRCLES, x, dataset.y)]
+        for condition, (_, style) in zip(conditions, GROUP_STYLES, strict=False):
+            grid, curve = build_curve(predictor, name, [x], {**typical, **condition})
+            label = format_point(fitted, condition) or "the model"
+            if grid:
+                marks.append(Mark(style if len(conditions) > 1 else LINE, grid, curve, label))
+    y = fitted.schema.target.name
     captions = _describe_fixed_features(fitted, typical, [name, *conditions[0]])
     return Chart(f"{y} against {name}", captions, name, y, marks, feature.is_date)
 

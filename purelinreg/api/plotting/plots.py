@@ -17,7 +17,8 @@ from ...regression.expressions import Expression
 from ...regression.inversion import invert_interval
 from ...regression.terms import Term
 from ...render.charts.chart import Chart, Figure, render_figure
-from ...render.charts.marks import DASHES, INNER_BAND, LINE, OUTER_BAND, Mark
+from ...render.charts.marks import DASHES, INNER_BAND, LINE, OPEN_DIAMONDS, OUTER_BAND, Mark
+from ...render.charts.svg import TEXT_COLOR
 from ...render.text import format_count, format_number, format_percent, format_r_squared
 from ..fitting.descent import Descent, LinearPredictor
 from ..fitting.equation import format_equation
@@ -26,6 +27,7 @@ from ..fitting.scores import score_model
 from ..fitting.solving import FittedModel, fit_model
 from .chart_marks import (
     build_curve,
+    build_group_marks,
     build_point_marks,
     build_strip_chart,
     get_overall_range,
@@ -48,6 +50,7 @@ def plot_fit(
 ) -> Figure:
     """Plot the points and the fitted curve or, for several features, actual against predicted.
 
+    With one numeric and one categorical feature, it draws a line for each level.
     x and y are the fitted rows, and `test` is (x_test, y_test). `bands` shades the confidence and
     prediction intervals at `level`. `title` replaces the default title.
 
@@ -132,6 +135,12 @@ def has_one_numeric_feature(fitted: FittedModel) -> bool:
     return [feature.is_categorical for feature in fitted.features] == [False]
 
 
+def find_x_feature(fitted: FittedModel) -> Feature | None:
+    """Return the feature on the x axis of `draw_fit`: the only number, beside at most one other."""
+    numeric = [feature for feature in fitted.features if not feature.is_categorical]
+    return numeric[0] if len(numeric) == 1 and len(fitted.features) <= 2 else None
+
+
 def draw_fit(
     fitted: FittedModel,
     training_set: Dataset,
@@ -144,6 +153,8 @@ def draw_fit(
         return render_figure([_build_line_chart(fitted, datasets, band_level)], title)
     if band_level is not None:
         raise RegressionError("Bands require a model of one numeric feature. Omit bands here.")
+    if feature := find_x_feature(fitted):
+        return render_figure([_build_group_chart(fitted, feature, datasets)], title)
     return render_figure([_build_parity_chart(fitted, datasets)], title)
 
 
@@ -197,6 +208,19 @@ def _build_band_marks(
         if all(map(math.isfinite, y := [*lows, *reversed(highs)])):
             marks.append(Mark(style, x, to_coordinates(y), f"{format_percent(level)} {name}"))
     return marks
+
+
+def _build_group_chart(fitted: FittedModel, feature: Feature, datasets: Sequence[Dataset]) -> Chart:
+    [factor] = [other.name for other in fitted.features if other.is_categorical]
+    groups = [{factor: level} for level in fitted.levels[factor]]
+    predictor = LinearPredictor.from_model(fitted)
+    marks = build_group_marks(predictor, feature.name, datasets, groups, {})
+    if len(datasets) > 1:  # the test rows have the color of their group, and one legend entry
+        nothing = RationalColumn([])
+        marks.append(Mark(OPEN_DIAMONDS._replace(color=TEXT_COLOR), nothing, nothing, "test rows"))
+    y = fitted.schema.target.name
+    title, captions = f"{y} against {feature.name}, by {factor}", _write_captions(fitted, datasets)
+    return Chart(title, captions, feature.name, y, marks, feature.is_date)
 
 
 def _build_parity_chart(fitted: FittedModel, datasets: Sequence[Dataset]) -> Chart:

@@ -25,7 +25,7 @@ from ..fitting.model import Model, unwrap_model
 from ..fitting.scores import format_scores, score_model
 from ..fitting.solving import FittedModel
 from ..plotting.effect_plots import draw_effects
-from ..plotting.plots import draw_fit, has_one_numeric_feature, match_test_set
+from ..plotting.plots import draw_fit, find_x_feature, has_one_numeric_feature, match_test_set
 from ..plotting.residual_plots import draw_residuals
 from . import interpretation
 from .contrasts import compute_contrasts
@@ -165,7 +165,8 @@ def _describe_predictions(fitted: FittedModel, x: Any, level: float) -> list[str
 
 def _render_model(fitted: FittedModel, dataset: Dataset, level: float) -> list[str]:
     sections = []
-    if not has_one_numeric_feature(fitted) and (figure := draw_effects(fitted, dataset)):
+    plotted = find_x_feature(fitted)  # the first plot already shows its effect
+    if figure := draw_effects(fitted, dataset, [f for f in fitted.features if f != plotted]):
         heading = render_element("h2", "Each feature")
         sections += [heading, render_element("p", EFFECT_PLOTS_CAPTION), _render_figure(figure)]
     model = Model(fitted)

@@ -27,6 +27,7 @@ from .svg import (
     estimate_text_width,
     render_label,
     render_tag,
+    truncate_text,
     wrap_text,
 )
 
@@ -34,7 +35,7 @@ PANEL_WIDTH, PLOT_HEIGHT, PADDING = 480, 260, 12
 MAX_Y_TICK_LABEL_WIDTH = 150
 BOLD_WIDTH_RATIO = 6 / 7  # the width of a regular font relative to its bold form
 PANELS_PER_ROW = 2
-# Limits on the points of one mark, in one panel and over all panels, keep a file under 1 MB.
+# These limits keep a file under 1 MB. Each applies to one mark; more than two share twice that.
 MAX_POINTS_PER_PANEL, MAX_POINTS_PER_FIGURE = 3000, 8000
 SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
@@ -174,11 +175,12 @@ class PanelBuilder:
         label_offset = SWATCH_WIDTH + 6
         x: float = self.width  # so that the first entry starts a line
         for mark in marks:
-            width = label_offset + estimate_text_width(escape_control_characters(mark.label))
+            label = truncate_text(mark.label, self.text_width - label_offset)
+            width = label_offset + estimate_text_width(label)
             if x + width > self.width - PADDING:
                 x, self.y = PADDING, self.y + LINE_HEIGHT + 3
             self.elements.append(render_swatch(mark.style, x, self.y - 8))
-            self.elements.append(render_label(mark.label, x + label_offset, self.y - 3))
+            self.elements.append(render_label(label, x + label_offset, self.y - 3))
             x += width + 8
         self.y += 8
 
@@ -247,7 +249,10 @@ class PanelBuilder:
         omitted_count = 0
         markers: list[Point] = []
         annotations: list[tuple[Point, str]] = []
-        point_count = sum(len(m.x) for m in marks if m.style.is_scatter and not m.annotations)
+        counts = [len(m.x) for m in marks if m.x and m.style.is_scatter and not m.annotations]
+        point_count = sum(counts)
+        if point_count > 2 * max_points:
+            max_points = max(1, 2 * max_points // max(2, len(counts)))
         for mark in sorted(marks, key=lambda mark: mark.style.layer):
             x_pixels = x_axis.to_pixels(mark.x, area.left, area.right)
             y_pixels = y_axis.to_pixels(mark.y, area.bottom, area.top)

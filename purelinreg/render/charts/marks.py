@@ -37,9 +37,10 @@ LINE, DASHES = MarkStyle("line", TEXT_COLOR), MarkStyle("dashes", TEXT_COLOR)
 INNER_BAND, OUTER_BAND = MarkStyle("band", SKY_BLUE, 0.5), MarkStyle("band", SKY_BLUE, 0.2)
 GROUP_STYLES = [  # for each group, the style of its points and the style of its line
     (
-        MarkStyle("diamond" if index % 2 else "circle", color, 0.35),
-        MarkStyle("dashes" if index % 2 else "line", color),
+        MarkStyle("diamond" if (index + cycle) % 2 else "circle", color, 0.55),
+        MarkStyle("dashes" if (index + cycle) % 2 else "line", color),
     )
+    for cycle in range(2)
     for index, color in enumerate([BLUE, ORANGE, GREEN, PINK, GOLD, SKY_BLUE])
 ]
 

@@ -128,8 +128,8 @@ def test_an_effect_plot_fixes_the_other_features_at_their_medians():
 
 def test_an_effect_plot_has_a_line_and_the_points_of_each_interacting_level():
     table = {"x": X * 2, "g": [*"aaaaabbbbb"], "y": [*Y, *(20 - 3 * x for x in X)]}
-    panels = read_panels(plr.report(plr.fit(table, formula="y ~ x * g"), table).html)
-    panel = next(panel for panel in reversed(panels) if panel.x_label == "x")
+    table["z"] = [0, 0, 0, 0, 0, 1, 0, 2, 0, 1]
+    _, panel, *_ = read_panels(plr.report(plr.fit(table, formula="y ~ x * g + z"), table).html)
     assert (panel.get_mark("line").y, panel.get_mark("dashes").y) == ([2.4, 6.4], [17, 5])
     assert (panel.get_mark("circles").y, panel.get_mark("diamonds").y) == (Y, table["y"][5:])
     assert panel.get_mark("dashes").color == panel.get_mark("diamonds").color
@@ -151,3 +151,33 @@ def test_test_points_are_hollow_and_below_the_training_points():
     shapes = [shape for shape, _ in read_panel(figure).marks]
     assert shapes == ["band", "band", "diamonds", "circles", "line"]
     assert figure.svg.count('<g fill="none"') == 2  # in the legend and in the plot
+
+
+GROUPS = {"x": [*X, 4, 6, 9], "g": [*"aaaaabbb"], "y": [*Y, 16, 14, 11]}
+
+
+def test_each_level_has_its_points_and_a_line_over_its_own_range():
+    figure = plr.plot_fit(plr.fit(GROUPS, formula="y ~ x * g"), GROUPS)
+    panel = read_panel(figure)
+    assert panel.get_mark("circles")[:2] == (X, Y)
+    assert panel.get_mark("line")[:2] == ([1, 5], [2.4, 6.4])
+    assert panel.get_mark("diamonds")[:2] == ([4, 6, 9], [16, 14, 11])
+    assert panel.get_mark("dashes")[:2] == ([4, 9], [16, 11])
+    assert panel.get_mark("circles").color == panel.get_mark("line").color
+    assert {"g is “a”", "g is “b”"} <= set(panel.labels)
+
+
+def test_the_lines_of_an_additive_model_are_parallel_and_reach_the_test_rows():
+    test = {"x": [7], "g": ["a"], "y": [9]}
+    panel = read_panel(plr.plot_fit(plr.fit(GROUPS, formula="y ~ g + x"), GROUPS, test=test))
+    m = (10 - 38 / 3) / (10 + 38 / 3)  # the pooled Sxy over the pooled Sxx
+    assert panel.get_mark("line")[:2] == ([1, 7], [4.4 - 2 * m, 4.4 + 4 * m])
+    assert panel.get_mark("dashes").y == [41 / 3 + m * (x - 19 / 3) for x in (4, 9)]
+    assert panel.get_marks("diamonds")[0] == ([7], [9], panel.get_mark("line").color)
+
+
+def test_many_levels_each_get_a_line_but_no_legend_entry():
+    x, y = {"x": range(60), "g": [f"shop {i % 20}" for i in range(60)]}, range(60)
+    panel = read_panel(plr.plot_fit(plr.fit(x, y), x, y))
+    assert len(panel.get_marks("line") + panel.get_marks("dashes")) == 20
+    assert "shop" not in panel.text
