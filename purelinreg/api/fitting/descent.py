@@ -148,6 +148,10 @@ class LinearPredictor(NamedTuple):
         return LinearPredictor(fitted, fitted.solution.b)
 
     @property
+    def is_least_squares(self) -> bool:
+        return self.b == self.fitted.solution.b
+
+    @property
     def equation(self) -> str:
         return format_equation(
             self.fitted._replace(solution=self.fitted.solution._replace(b=self.b))

@@ -8,22 +8,22 @@ from ...columns.coercion import get_column_keys
 from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import NumericColumn
 from ...errors import DataError, RegressionError
+from ...formulas import Line
 from ...inference.estimates import ColumnEstimates
 from ...inputs.captions import validate_title
-from ...inputs.dataset import Dataset, ModelInput
+from ...inputs.dataset import Dataset, ModelInput, build_model_input
 from ...inputs.schema import Feature
-from ...inputs.validation import validate_level
+from ...inputs.validation import to_exact_number, validate_level
 from ...regression.expressions import Expression
 from ...regression.inversion import invert_interval
 from ...regression.terms import Term
+from ...regression.variance import compute_mean_square, compute_r_squared, compute_variance
 from ...render.charts.chart import Chart, Figure, render_figure
 from ...render.charts.marks import DASHES, INNER_BAND, LINE, OPEN_DIAMONDS, OUTER_BAND, Mark
 from ...render.charts.svg import TEXT_COLOR
 from ...render.text import format_count, format_number, format_percent, format_r_squared
-from ..fitting.descent import Descent, LinearPredictor
-from ..fitting.equation import format_equation
+from ..fitting.descent import Descent, LinearPredictor, get_predictor
 from ..fitting.model import Model, unwrap_model
-from ..fitting.scores import score_model
 from ..fitting.solving import FittedModel, fit_model
 from .chart_marks import (
     build_curve,
@@ -39,7 +39,7 @@ MAX_LOSS_POINTS = 2000
 
 
 def plot_fit(
-    model: Model,
+    model: Model | Line | Descent,
     x: Any,
     y: Any = None,
     test: Any = None,
@@ -48,24 +48,32 @@ def plot_fit(
     level: float = 0.95,
     title: str | None = None,
 ) -> Figure:
-    """Plot the points and the fitted curve or, for several features, actual against predicted.
+    """Plot the points and the fitted line or curve of `model`: a Model, a Line or a Descent.
 
-    With one numeric and one categorical feature, it draws a line for each level.
-    x and y are the fitted rows, and `test` is (x_test, y_test). `bands` shades the confidence and
-    prediction intervals at `level`. `title` replaces the default title.
+    One numeric and one categorical feature get a line for each level. Any other features get a plot
+    of actual against predicted. x and y are the fitted rows, and `test` is (x_test, y_test).
+    `bands` shades the confidence and prediction intervals at `level`. `title` replaces the default.
 
     >>> from purelinreg import fit
     >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
     >>> plot_fit(fit(x, y), x, y, bands=True)
     <Figure: y against x>
 
-    Raises DataError if the rows do not match the model, and RegressionError if `bands` is set for
-    anything but one numeric feature.
+    Raises DataError if the rows do not match the model, and RegressionError if an option is invalid
+    or `bands` is set for anything but the least-squares fit of one numeric feature.
     """
-    fitted = unwrap_model(model)
-    training_set, test_set = fitted.match_dataset(x, y), match_test_set(fitted, test)
+    if isinstance(model, Line):
+        predictor, training_set = _match_line(model, x, y)
+    else:
+        predictor = (
+            get_predictor(model)
+            if isinstance(model, Descent)
+            else LinearPredictor.from_model(unwrap_model(model))
+        )
+        training_set = predictor.fitted.match_dataset(x, y)
+    test_set = match_test_set(predictor.fitted, test)
     band_level = validate_level(level) if bands else None
-    return draw_fit(fitted, training_set, test_set, band_level, validate_title(title))
+    return draw_fit(predictor, training_set, test_set, band_level, validate_title(title))
 
 
 def plot_features(
@@ -86,14 +94,10 @@ def plot_features(
         raise RegressionError("The model has no features to plot. Use plot_fit.")
     charts = []
     for feature in fitted.features:
-        marginal = _fit_marginal_model(fitted, feature, datasets[0])
+        marginal = LinearPredictor.from_model(_fit_marginal_model(fitted, feature, datasets[0]))
         if feature.is_categorical:
             captions = _write_captions(marginal, datasets)
-            charts.append(
-                build_strip_chart(
-                    LinearPredictor.from_model(marginal), feature.name, datasets, {}, captions
-                )
-            )
+            charts.append(build_strip_chart(marginal, feature.name, datasets, {}, captions))
         else:
             charts.append(_build_line_chart(marginal, datasets, None))
     return render_figure(charts, validate_title(title))
@@ -142,20 +146,37 @@ def find_x_feature(fitted: FittedModel) -> Feature | None:
 
 
 def draw_fit(
-    fitted: FittedModel,
+    predictor: LinearPredictor,
     training_set: Dataset,
     test_set: Dataset | None,
     band_level: float | None,
     title: str = "",
 ) -> Figure:
-    datasets = list(filter(None, [training_set, test_set]))
+    fitted, datasets = predictor.fitted, list(filter(None, [training_set, test_set]))
+    has_intervals = has_one_numeric_feature(fitted) and predictor.is_least_squares
+    if band_level is not None and not has_intervals:
+        raise RegressionError(
+            "Bands require the least-squares fit of one numeric feature. Omit bands here."
+        )
     if has_one_numeric_feature(fitted):
-        return render_figure([_build_line_chart(fitted, datasets, band_level)], title)
-    if band_level is not None:
-        raise RegressionError("Bands require a model of one numeric feature. Omit bands here.")
-    if feature := find_x_feature(fitted):
-        return render_figure([_build_group_chart(fitted, feature, datasets)], title)
-    return render_figure([_build_parity_chart(fitted, datasets)], title)
+        chart = _build_line_chart(predictor, datasets, band_level)
+    elif feature := find_x_feature(fitted):
+        chart = _build_group_chart(predictor, feature, datasets)
+    else:
+        chart = _build_parity_chart(predictor, datasets)
+    return render_figure([chart], title)
+
+
+def _match_line(line: Line, x: Any, y: Any) -> tuple[LinearPredictor, Dataset]:
+    """A Line has no names, so the least-squares fit of the same rows describes its columns."""
+    if x is None or y is None:
+        raise DataError("A Line does not keep its rows. Pass x and y, as in plot_fit(line, x, y).")
+    model_input = build_model_input(x, y, degree=1, formula=None, weights=None)
+    fitted = fit_model(model_input)
+    if not has_one_numeric_feature(fitted):
+        raise DataError("x must be one column of numbers, because a Line has one feature.")
+    b = [to_exact_number(line.intercept, "intercept"), to_exact_number(line.slope, "slope")]
+    return LinearPredictor(fitted, b), model_input.dataset
 
 
 def _fit_marginal_model(fitted: FittedModel, feature: Feature, dataset: Dataset) -> FittedModel:
@@ -174,18 +195,19 @@ def _fit_marginal_model(fitted: FittedModel, feature: Feature, dataset: Dataset)
 
 
 def _build_line_chart(
-    fitted: FittedModel, datasets: Sequence[Dataset], level: float | None
+    predictor: LinearPredictor, datasets: Sequence[Dataset], level: float | None
 ) -> Chart:
+    fitted = predictor.fitted
     [feature], y = fitted.features, fitted.schema.target.name
     xs = [to_coordinates(dataset.features[feature.name]) for dataset in datasets]
-    predictor = LinearPredictor.from_model(fitted)
     grid, curve = build_curve(predictor, feature.name, xs, {}, has_bands=level is not None)
+    label = "fitted line" if fitted.is_straight_line else "fitted curve"
     marks = [
         *([] if level is None else _build_band_marks(fitted, feature, grid, level)),
         *build_point_marks(xs, [dataset.y for dataset in datasets]),
-        Mark(LINE, grid, curve, "fitted line" if fitted.is_straight_line else "fitted curve"),
+        Mark(LINE, grid, curve, label if predictor.is_least_squares else "line"),
     ]
-    title, captions = f"{y} against {feature.name}", _write_captions(fitted, datasets)
+    title, captions = f"{y} against {feature.name}", _write_captions(predictor, datasets)
     return Chart(title, captions, feature.name, y, marks, feature.is_date)
 
 
@@ -210,41 +232,59 @@ def _build_band_marks(
     return marks
 
 
-def _build_group_chart(fitted: FittedModel, feature: Feature, datasets: Sequence[Dataset]) -> Chart:
+def _build_group_chart(
+    predictor: LinearPredictor, feature: Feature, datasets: Sequence[Dataset]
+) -> Chart:
+    fitted = predictor.fitted
     [factor] = [other.name for other in fitted.features if other.is_categorical]
     groups = [{factor: level} for level in fitted.levels[factor]]
-    predictor = LinearPredictor.from_model(fitted)
     marks = build_group_marks(predictor, feature.name, datasets, groups, {})
     if len(datasets) > 1:  # the test rows have the color of their group, and one legend entry
         nothing = RationalColumn([])
         marks.append(Mark(OPEN_DIAMONDS._replace(color=TEXT_COLOR), nothing, nothing, "test rows"))
     y = fitted.schema.target.name
-    title, captions = f"{y} against {feature.name}, by {factor}", _write_captions(fitted, datasets)
+    title, captions = (
+        f"{y} against {feature.name}, by {factor}",
+        _write_captions(predictor, datasets),
+    )
     return Chart(title, captions, feature.name, y, marks, feature.is_date)
 
 
-def _build_parity_chart(fitted: FittedModel, datasets: Sequence[Dataset]) -> Chart:
-    predictions = [fitted.compute_predictions(d.features, len(d.y)) for d in datasets]
-    actual, y = [dataset.y for dataset in datasets], fitted.schema.target.name
+def _build_parity_chart(predictor: LinearPredictor, datasets: Sequence[Dataset]) -> Chart:
+    predictions = [predictor.compute_predictions(d.features, len(d.y)) for d in datasets]
+    actual, y = [dataset.y for dataset in datasets], predictor.fitted.schema.target.name
     diagonal = get_overall_range([*predictions, *actual])
     marks = [
         *build_point_marks(predictions, actual),
         Mark(DASHES, diagonal, diagonal, "perfect prediction"),
     ]
-    title, captions = f"{y}: actual against predicted", _write_captions(fitted, datasets)
+    title, captions = f"{y}: actual against predicted", _write_captions(predictor, datasets)
     return Chart(title, captions, f"predicted {y}", f"actual {y}", marks)
 
 
-def _write_captions(fitted: FittedModel, datasets: Sequence[Dataset]) -> list[str]:
-    rows = format_count(fitted.sums.n, "training row" if len(datasets) > 1 else "row")
-    r_squared = format_r_squared(to_float(fitted.solution.r_squared, "R²"))
-    scores = f"{fitted.r_squared_name} {r_squared} on {rows}"
-    name = "R²" if fitted.formula.target.is_feature else f"R² of {fitted.schema.target.name}"
-    for test_set in datasets[1:]:
-        r_squared = format_r_squared(score_model(fitted, test_set).r_squared)
-        scores += f", {name} {r_squared} on {format_count(len(test_set.y), 'test row')}"
+def _write_captions(predictor: LinearPredictor, datasets: Sequence[Dataset]) -> list[str]:
+    fitted, (training_set, *test_sets) = predictor.fitted, datasets
+    if predictor.is_least_squares:
+        r_squared = format_r_squared(to_float(fitted.solution.r_squared, "R²"))
+        n, score = fitted.sums.n, f"{fitted.r_squared_name} {r_squared}"
+    else:
+        n, score = len(training_set.y), _format_r_squared(predictor, training_set)
+    is_only_set = not test_sets and n == len(training_set.y)
+    scores = [f"{score} on {format_count(n, 'row' if is_only_set else 'training row')}"]
+    for test_set in test_sets:
+        rows = format_count(len(test_set.y), "test row")
+        scores.append(f"{_format_r_squared(predictor, test_set)} on {rows}")
     # With an interaction, a coefficient describes rows where the other feature is 0.
     terms = fitted.solution.terms
     if len(terms) > MAX_TERMS_IN_CAPTION or any(len(term) > 1 for term in terms):
-        return [scores]
-    return [format_equation(fitted), *fitted.schema.format_date_notes(), scores]
+        return [", ".join(scores)]
+    return [predictor.equation, *fitted.schema.format_date_notes(), ", ".join(scores)]
+
+
+def _format_r_squared(predictor: LinearPredictor, dataset: Dataset) -> str:
+    """Return the R² of the predictions for `dataset`, in the units of y."""
+    fitted, y = predictor.fitted, dataset.y
+    e = y - predictor.compute_predictions(dataset.features, len(y))
+    r_squared = to_float(compute_r_squared(compute_mean_square(e), compute_variance(y)), "R²")
+    name = "R²" if fitted.formula.target.is_feature else f"R² of {fitted.schema.target.name}"
+    return f"{name} {format_r_squared(r_squared)}"

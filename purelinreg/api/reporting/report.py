@@ -21,6 +21,7 @@ from ..analysis.residuals import analyze_residuals
 from ..analysis.summary import summary
 from ..diagnostics.diagnosis import Diagnosis, build_diagnosis, set_option_formatter
 from ..diagnostics.findings import Verdict, tabulate_findings
+from ..fitting.descent import LinearPredictor
 from ..fitting.model import Model, unwrap_model
 from ..fitting.scores import format_scores, score_model
 from ..fitting.solving import FittedModel
@@ -74,7 +75,9 @@ def report(
     sections = [
         render_element("h1", title),
         *_render_findings(fitted, training_set, level, _find_unused_columns(fitted, x, y, weights)),
-        _render_figure(draw_fit(fitted, training_set, test_set, band_level)),
+        _render_figure(
+            draw_fit(LinearPredictor.from_model(fitted), training_set, test_set, band_level)
+        ),
         *_render_accuracy(fitted, training_set, test_set, diagnosis),
         *_render_list("Predictions", _describe_predictions(fitted, predict, level)),
         *_render_model(fitted, training_set, level),

@@ -126,6 +126,12 @@ def test_invalid_arguments_raise():
         plr.plot_fit(plr.fit(X, Y), X, Y, test=X)
     with assert_raises(plr.DataError, "x", "y", "empty"):
         plr.plot_fit(plr.fit(X, Y), [], [])
+    with assert_raises(plr.DataError, "Line", "x and y"):
+        plr.plot_fit(plr.Line(1, 1), X)
+    with assert_raises(plr.DataError, "Line", "one column"):
+        plr.plot_fit(plr.Line(1, 1), *PLANE)
+    with assert_raises(plr.RegressionError, "bands", "least-squares"):
+        plr.plot_fit(plr.Line(1, 1), X, Y, bands=True)
 
 
 @pytest.mark.parametrize("name", MARKUP_NAMES)

@@ -181,3 +181,22 @@ def test_many_levels_each_get_a_line_but_no_legend_entry():
     panel = read_panel(plr.plot_fit(plr.fit(x, y), x, y))
     assert len(panel.get_marks("line") + panel.get_marks("dashes")) == 20
     assert "shop" not in panel.text
+
+
+def test_a_line_is_plotted_with_its_own_coefficients_and_score():
+    assert plr.plot_fit(plr.sum_formula(X, Y), X, Y) == plr.plot_fit(plr.fit(X, Y), X, Y)
+    panel = read_panel(plr.plot_fit(plr.Line(2, -1), {"dose": X}, Y, test=([6, 7], [11, 12])))
+    assert panel.get_mark("circles")[:2] == (X, Y)
+    assert panel.get_mark("line")[:2] == ([1, 7], [1, 13])
+    # The RSS is 15 of 13.2 on the training rows, and 1 of 0.5 on the test rows.
+    assert contains_terms(panel.text, "y = 2 * dose - 1", "-0.1364 on 5", "-1 on 2")
+
+
+def test_a_descent_is_plotted_where_it_stopped():
+    descent = plr.gradient_descent(X, Y, learning_rate=0.25, max_steps=1)
+    panel = read_panel(plr.plot_fit(descent, X, Y))
+    assert panel.get_mark("line")[:2] == ([1, 5], [3.4, 5.4])
+    assert contains_terms(panel.text, "y = 0.5 * x + 2.9", f"{1 - 1.14 / 2.64:.4f}")
+    descent = plr.gradient_descent(*FACTORIAL, learning_rate=0.25, max_steps=1)
+    points = read_panel(plr.plot_fit(descent, *FACTORIAL)).get_mark("circles")
+    assert points.x == [4.5, 6.5, 7.5, 9.5]  # halfway from the mean to the fit
