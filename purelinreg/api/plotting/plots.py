@@ -21,7 +21,13 @@ from ...regression.variance import compute_mean_square, compute_r_squared, compu
 from ...render.charts.chart import Chart, Figure, render_figure
 from ...render.charts.marks import DASHES, INNER_BAND, LINE, OPEN_DIAMONDS, OUTER_BAND, Mark
 from ...render.charts.svg import TEXT_COLOR
-from ...render.text import format_count, format_number, format_percent, format_r_squared
+from ...render.text import (
+    format_count,
+    format_list,
+    format_number,
+    format_percent,
+    format_r_squared,
+)
 from ..fitting.descent import Descent, LinearPredictor, get_predictor
 from ..fitting.model import Model, unwrap_model
 from ..fitting.solving import FittedModel, fit_model
@@ -97,9 +103,11 @@ def plot_features(
         marginal = LinearPredictor.from_model(_fit_marginal_model(fitted, feature, datasets[0]))
         if feature.is_categorical:
             captions = _write_captions(marginal, datasets)
-            charts.append(build_strip_chart(marginal, feature.name, datasets, {}, captions))
+            chart = build_strip_chart(marginal, feature.name, datasets, {}, captions)
         else:
-            charts.append(_build_line_chart(marginal, datasets, None))
+            chart = _build_line_chart(marginal, datasets, None)
+        captions = [*chart.captions, *_describe_marginal_model(fitted, feature)]
+        charts.append(chart._replace(captions=captions))
     return render_figure(charts, validate_title(title))
 
 
@@ -192,6 +200,20 @@ def _fit_marginal_model(fitted: FittedModel, feature: Feature, dataset: Dataset)
     # A constant feature is a user's own column of ones, which replaces the intercept.
     is_constant = not feature.is_categorical and feature.low == feature.high
     return fit_model(ModelInput(formula, rows), intercept=not is_constant)
+
+
+def _describe_marginal_model(fitted: FittedModel, feature: Feature) -> list[str]:
+    """Return a caption that says how the fit of one feature differs from the model, if it does."""
+    ignored = ["the other features"] if len(fitted.features) > 1 else []
+    ignored += ["the weights"] if fitted.sums.is_weighted else []
+    if not ignored:
+        return []
+    caption, solution = f"This fit ignores {format_list(ignored)}.", fitted.solution
+    terms = [term for term in solution.terms if feature.name in term.features]
+    if terms == [Term(Expression.from_feature(feature.name))]:
+        slope = format_number(solution.b[solution.terms.index(terms[0])])
+        caption += f" In the model, the slope is {slope}."
+    return [caption]
 
 
 def _build_line_chart(

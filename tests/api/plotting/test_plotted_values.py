@@ -200,3 +200,13 @@ def test_a_descent_is_plotted_where_it_stopped():
     descent = plr.gradient_descent(*FACTORIAL, learning_rate=0.25, max_steps=1)
     points = read_panel(plr.plot_fit(descent, *FACTORIAL)).get_mark("circles")
     assert points.x == [4.5, 6.5, 7.5, 9.5]  # halfway from the mean to the fit
+
+
+def test_the_plot_of_a_feature_says_what_its_line_ignores():
+    x, y = {"a": [1, 2, 3, 4], "g": [*"uuvv"]}, [10, 12, 1, 3]  # Simpson's paradox
+    a, g = read_panels(plr.plot_features(plr.fit(x, y), x, y))
+    assert contains_terms(a.text, "-3.2 * a", "ignores the other features", "the slope is 2")
+    assert contains_terms(g.text, "ignores the other features") and "slope" not in g.text
+    weighted = read_panel(plr.plot_features(plr.fit(X, Y, weights=X), X, Y))
+    assert contains_terms(weighted.text, "ignores the weights")
+    assert "ignores" not in read_panel(plr.plot_features(plr.fit(X, Y), X, Y)).text
