@@ -8,6 +8,7 @@ from typing import Any
 from ...columns.coercion import get_column_keys
 from ...columns.names import find_matching_names
 from ...columns.typed import NumericColumn
+from ...inputs.captions import validate_title
 from ...inputs.containers import Frame, get_column_name
 from ...inputs.dataset import Dataset
 from ...inputs.validation import validate_level
@@ -15,7 +16,7 @@ from ...render.charts.chart import Figure, render_panels
 from ...render.document import Block, Verbatim, escape_html, render_element, render_html_block
 from ...render.files import write_text
 from ...render.records import Record, get_blocks
-from ...render.text import format_list
+from ...render.text import format_count, format_list
 from ..analysis.intervals import intervals
 from ..analysis.residuals import analyze_residuals
 from ..analysis.summary import summary
@@ -69,8 +70,7 @@ def report(
     analysis = analyze_residuals(fitted, fitted.match_dataset(x, y, weights))
     training_set, test_set = analysis.dataset, match_test_set(fitted, test)
     diagnosis = set_option_formatter(build_diagnosis(analysis), None)
-    features = format_list(fitted.formula.features, MAX_FEATURES_IN_TITLE) or "its mean"
-    title = title or f"{fitted.schema.target.name}, predicted from {features}"
+    title = validate_title(title) or _write_title(fitted)
     band_level = level if has_one_numeric_feature(fitted) else None
     sections = [
         render_element("h1", title),
@@ -110,6 +110,13 @@ class Report(Record):
         return f'<iframe {attributes} srcdoc="{escape_html(self.html)}"></iframe>'
 
 
+def _write_title(fitted: FittedModel) -> str:
+    names = list(fitted.formula.features)
+    if (other_count := len(names) - MAX_FEATURES_IN_TITLE) > 1:  # one name is as short as a count
+        names[MAX_FEATURES_IN_TITLE:] = [format_count(other_count, "other feature")]
+    return f"{fitted.schema.target.name}, predicted from {format_list(names) or 'its mean'}"
+
+
 def _find_unused_columns(fitted: FittedModel, x: Any, y: Any, weights: Any) -> list[str]:
     schema = fitted.schema
     if get_column_keys(x) is None or not all(feature.is_named for feature in schema.features):
@@ -143,9 +150,10 @@ def _render_accuracy(
         f"In technical terms{scale}: {format_scores(scores)}.",
     ]
     if diagnosis.concerns:
+        verb = "indicates" if len(diagnosis.concerns) == 1 else "indicate"
         paragraphs.append(
             f"These figures may be unreliable: {len(diagnosis.concerns)} of the "
-            f"{len(diagnosis.findings)} checks below indicate a violated assumption."
+            f"{len(diagnosis.findings)} checks below {verb} a violated assumption."
         )
     return [render_element("h2", "How accurate are its predictions?"), *_render_blocks(paragraphs)]
 

@@ -289,3 +289,17 @@ def test_groups_that_differ_are_reported_even_if_the_baseline_has_one_row(formul
     html, f = render_report(table, formula), plr.summary(plr.fit(table, formula="y ~ g")).f
     assert contains_terms(get_contrast_text(html), "groups of g differ", f"{f:.4g}")
     assert_has_contrast(html, "2 1.63 2.37", "b", "c")
+
+
+@pytest.mark.parametrize(("count", "ending"), [(5, "c, d and e"), (6, "d and 2 other features")])
+def test_the_title_names_the_features_or_counts_the_others(count, ending):
+    x = {name: [i**j % 11 for i in range(9)] for j, name in enumerate("abcdef"[:count], start=1)}
+    assert plr.report(plr.fit(x, range(9)), x, range(9)).title.endswith(ending)
+
+
+def test_the_verb_agrees_with_the_number_of_concerns():
+    x = range(1, 21)
+    parabola = {"x": x, "y": [value**2 + 3 * (7 * value % 11) for value in x]}
+    assert "2 of the 6 checks below indicate a" in render_report(parabola, "y ~ x")
+    drift = {"x": [(-1) ** i * (i % 7) for i in x], "y": x}
+    assert "1 of the 6 checks below indicates a" in render_report(drift, "y ~ x")
