@@ -153,9 +153,7 @@ class LinearPredictor(NamedTuple):
 
     @property
     def equation(self) -> str:
-        return format_equation(
-            self.fitted._replace(solution=self.fitted.solution._replace(b=self.b))
-        )
+        return format_equation(self.fitted, self.b)
 
     def compute_predictions(self, features: Mapping[str, Column], n: int) -> RationalColumn:
         y_hat = combine_columns(self.fitted.build_design_matrix(features, n), self.b)

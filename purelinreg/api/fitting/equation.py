@@ -6,6 +6,7 @@ until its rounding error, at the term's largest value, is small relative to the 
 """
 
 import math
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -25,13 +26,16 @@ PREDICTION_TOLERANCE = Fraction(1, 10**4)  # relative to the standard deviation 
 RELATIVE_ROUNDING_TOLERANCE = Fraction(1, 10**14)  # of y's size: what float inputs can cause
 
 
-def format_equation(fitted: FittedModel) -> str:
-    """Return text such as "y = 3 * x - 1". The intercept is last, and is omitted if it is 0."""
-    coefficients = _round_coefficients(fitted)
+def format_equation(fitted: FittedModel, b: Sequence[Fraction] | None = None) -> str:
+    """Return text such as "y = 3 * x - 1". The intercept is last, and is omitted if it is 0.
+
+    `b` replaces the least-squares coefficients.
+    """
+    coefficients = _round_coefficients(fitted, fitted.solution.b if b is None else b)
     intercept = coefficients.pop(CONSTANT, Decimal(0))
-    products = [(b, f" * {_format_factor(term)}") for term, b in coefficients.items()]
+    products = [(value, f" * {_format_factor(t)}") for t, value in coefficients.items()]
     products += [(intercept, "")] if intercept or not products else []
-    text = format_sum((b < 0, format_decimal(b.copy_abs()) + factor) for b, factor in products)
+    text = format_sum((v < 0, format_decimal(v.copy_abs()) + factor) for v, factor in products)
     return f"{fitted.fitted_target_name} = {text}"
 
 
@@ -40,14 +44,14 @@ def _format_factor(term: Term) -> str:
     return format_term(term) if is_delimited else parenthesize_name(format_term(term))
 
 
-def _round_coefficients(fitted: FittedModel) -> dict[Term, Decimal]:
+def _round_coefficients(fitted: FittedModel, values: Sequence[Fraction]) -> dict[Term, Decimal]:
     sums, terms = fitted.solution.sums, fitted.solution.terms
     y_size = compute_square_root(sums.get_sum(TARGET, TARGET) / sums.get_sum(CONSTANT))
     y_deviation = compute_square_root(sums.compute_sum_of_squares(TARGET) / sums.get_sum(CONSTANT))
     tolerance = PREDICTION_TOLERANCE * (y_deviation or y_size) / len(terms)
     zero_tolerance = min(RELATIVE_ROUNDING_TOLERANCE * y_size, tolerance)
     coefficients = {}
-    for term, b in zip(terms, fitted.solution.b, strict=True):
+    for term, b in zip(terms, values, strict=True):
         bound = _compute_term_bound(fitted, term)
         is_zero = abs(b) * bound <= zero_tolerance
         coefficients[term] = Decimal(0) if is_zero else _round_within(b, tolerance / bound)
