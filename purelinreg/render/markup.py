@@ -94,7 +94,7 @@ def _render_math(expression: str | Ratio) -> str:
     if isinstance(expression, Ratio):
         numerator, denominator = map(_render_math, expression)
         return rf"\frac{{{numerator}}}{{{denominator}}}"
-    latex = re.sub(r"(MAE|R?MSE|undefined)", r"\\mathrm{\1}", expression)
+    latex = re.sub(r"(MAE|R?MSE|SE|undefined)", r"\\mathrm{\1}", expression)
     latex = re.sub(r"(?<=\d)e(-?\d+)", r" \\times 10^{\1}", latex)
     latex = re.sub(r"√\((.*)\)", r"\\sqrt{\1}", latex)
     latex = re.sub(f"([{SUBSCRIPT_DIGITS}]+)", r"_{\1}", latex)
