@@ -9,6 +9,7 @@ from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import Column
 from ...errors import RegressionError
 from ...inputs.dataset import build_model_input
+from ...inputs.matching import Points
 from ...inputs.validation import is_integer
 from ...regression.descent import (
     compute_curvature_bound,
@@ -23,8 +24,8 @@ from ...render.records import Result
 from ...render.text import format_count, format_number
 from .equation import format_equation
 from .evaluation import back_transform
-from .model import Model, unwrap_model
-from .solving import FittedModel, fit_model
+from .model import Model, build_model, get_dataset, unwrap_model
+from .solving import FittedModel
 
 CONVERGENCE_TOLERANCE = 1e-6  # the distance to the exact coefficients, in standard deviations
 DEFAULT_MAX_STEPS = 10_000
@@ -61,7 +62,8 @@ def gradient_descent(
     max_steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
     _validate_options(learning_rate, max_steps)
     model_input = build_model_input(x, y, degree=1, formula=None, weights=None)
-    fitted, (features, y, _) = fit_model(model_input), model_input.dataset
+    least_squares = build_model(model_input)
+    fitted, (features, y, _) = unwrap_model(least_squares), model_input.dataset
     X = fitted.build_design_matrix(features, len(y))
     if not standardize and max(map(compute_mean_square, [*X, y])) > MAX_MAGNITUDE:
         raise RegressionError("x or y is too large for gradient descent. Pass standardize=True.")
@@ -89,7 +91,7 @@ def gradient_descent(
         distance=distance,
         equation=equation,
         verdict=verdict,
-        _least_squares=Model(fitted),
+        _least_squares=least_squares,
         _b=tuple(b),
     )
 
@@ -105,23 +107,29 @@ class Descent(Result):
     distance: float  # the largest error of a coefficient, in standard deviations
     equation: str
     verdict: str
-    _least_squares: Model  # which describes the features
+    _least_squares: Model  # which describes the features, and keeps the rows
     _b: tuple[Fraction, ...]
 
     @property
     def steps(self) -> int:
         return len(self.losses) - 1
 
-    def predict(self, x: Any) -> Any:
+    def predict(self, x: Any = ...) -> Any:
         """Return predictions from these coefficients. x and the result are as for `Model.predict`.
 
         >>> gradient_descent([1, 2, 3], [2, 4, 6], learning_rate=0.25, max_steps=1).predict(4)
         6.0
         """
         predictor = get_predictor(self)
-        features, n, is_single = predictor.fitted.match_points(x)
-        predictions = predictor.compute_predictions(features, n).to_floats("a prediction")
-        return predictions[0] if is_single else predictions
+        if x is ...:
+            features, y, _ = get_dataset(self._least_squares)
+            points = Points(features, len(y))
+        else:
+            points = predictor.fitted.match_points(x)
+        predictions = predictor.compute_predictions(points.features, points.n).to_floats(
+            "a prediction"
+        )
+        return predictions[0] if points.is_single else predictions
 
     def _get_blocks(self) -> list[Block]:
         return [Verbatim(self.equation), self.verdict]
@@ -192,3 +200,7 @@ def _describe_outcome(
         f"Did not converge: after {steps} it was still {error}. The learning rate is small, or the "
         "problem is ill-conditioned. Raise max_steps, or use fit."
     )
+
+
+def get_least_squares_model(descent: Descent) -> Model:
+    return descent._least_squares

@@ -28,8 +28,8 @@ from ...render.text import (
     format_percent,
     format_r_squared,
 )
-from ..fitting.descent import Descent, LinearPredictor, get_predictor
-from ..fitting.model import Model, unwrap_model
+from ..fitting.descent import Descent, LinearPredictor, get_least_squares_model, get_predictor
+from ..fitting.model import Model, get_dataset, unwrap_model
 from ..fitting.solving import FittedModel, fit_model
 from .chart_marks import (
     build_curve,
@@ -46,7 +46,7 @@ MAX_LOSS_POINTS = 2000
 
 def plot_fit(
     model: Model | Line | Descent,
-    x: Any,
+    x: Any = None,
     y: Any = None,
     test: Any = None,
     *,
@@ -57,12 +57,12 @@ def plot_fit(
     """Plot the points and the fitted line or curve of `model`: a Model, a Line or a Descent.
 
     One numeric and one categorical feature get a line for each level. Any other features get a plot
-    of actual against predicted. x and y are the fitted rows, and `test` is (x_test, y_test).
-    `bands` shades the confidence and prediction intervals at `level`. `title` replaces the default.
+    of actual against predicted. x and y default to the fitted rows, which a Line does not keep.
+    `test` is (x_test, y_test). `bands` shades the confidence and prediction intervals at `level`.
+    `title` replaces the default title.
 
     >>> from purelinreg import fit
-    >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
-    >>> plot_fit(fit(x, y), x, y, bands=True)
+    >>> plot_fit(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), bands=True)
     <Figure: y against x>
 
     Raises DataError if the rows do not match the model, and RegressionError if an option is invalid
@@ -70,37 +70,38 @@ def plot_fit(
     """
     if isinstance(model, Line):
         predictor, training_set = _match_line(model, x, y)
+    elif isinstance(model, Descent):
+        predictor = get_predictor(model)
+        training_set = get_dataset(get_least_squares_model(model), x, y)
     else:
-        predictor = (
-            get_predictor(model)
-            if isinstance(model, Descent)
-            else LinearPredictor.from_model(unwrap_model(model))
-        )
-        training_set = predictor.fitted.match_dataset(x, y)
+        predictor = LinearPredictor.from_model(unwrap_model(model))
+        training_set = get_dataset(model, x, y).drop_zero_weight_rows()
     test_set = match_test_set(predictor.fitted, test)
     band_level = validate_level(level) if bands else None
     return draw_fit(predictor, training_set, test_set, band_level, validate_title(title))
 
 
 def plot_features(
-    model: Model, x: Any, y: Any = None, test: Any = None, *, title: str | None = None
+    model: Model, x: Any = None, y: Any = None, test: Any = None, *, title: str | None = None
 ) -> Figure:
     """Plot the target against each feature, with a fit that ignores the other features.
 
-    The parameters are as for `plot_fit`. Raises RegressionError if the model has no features.
+    `model`, x, y, `test`, `title` and DataError are as for `plot_fit`. Raises RegressionError if
+    the model has no features.
 
     >>> from purelinreg import fit
     >>> x, y = {"a": [1, 2, 3, 4], "b": [1, 0, 2, 5]}, [12, 4, 26, 58]
-    >>> plot_features(fit(x, y), x, y)
+    >>> plot_features(fit(x, y))
     <Figure: y against a and y against b>
     """
     fitted = unwrap_model(model)
-    datasets = list(filter(None, [fitted.match_dataset(x, y), match_test_set(fitted, test)]))
+    training_set = get_dataset(model, x, y).drop_zero_weight_rows()
+    datasets = list(filter(None, [training_set, match_test_set(fitted, test)]))
     if not fitted.features:
         raise RegressionError("The model has no features to plot. Use plot_fit.")
     charts = []
     for feature in fitted.features:
-        marginal = LinearPredictor.from_model(_fit_marginal_model(fitted, feature, datasets[0]))
+        marginal = LinearPredictor.from_model(_fit_marginal_model(fitted, feature, training_set))
         if feature.is_categorical:
             captions = _write_captions(marginal, datasets)
             chart = build_strip_chart(marginal, feature.name, datasets, {}, captions)
@@ -288,7 +289,7 @@ def _write_captions(predictor: LinearPredictor, datasets: Sequence[Dataset]) -> 
     fitted, (training_set, *test_sets) = predictor.fitted, datasets
     if predictor.is_least_squares:
         r_squared = format_r_squared(to_float(fitted.solution.r_squared, "R²"))
-        n, score = fitted.sums.n, f"{fitted.r_squared_name} {r_squared}"
+        n, score = fitted.sums.n_counted, f"{fitted.r_squared_name} {r_squared}"
     else:
         n, score = len(training_set.y), _format_r_squared(predictor, training_set)
     is_only_set = not test_sets and n == len(training_set.y)

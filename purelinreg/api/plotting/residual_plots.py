@@ -13,7 +13,7 @@ from ...inputs.dataset import Dataset
 from ...render.charts.chart import Chart, Figure, render_figure
 from ...render.charts.marks import CIRCLES, DASHES, DIAMONDS, Mark
 from ..analysis.residuals import ResidualAnalysis, analyze_residuals
-from ..fitting.model import Model, unwrap_model
+from ..fitting.model import Model, get_dataset, unwrap_model
 from .chart_marks import build_point_marks, get_overall_range, to_coordinates
 from .plots import match_test_set
 
@@ -23,7 +23,7 @@ STANDARDIZED_LABEL = "standardized residual"
 
 def plot_residuals(
     model: Model,
-    x: Any,
+    x: Any = None,
     y: Any = None,
     test: Any = None,
     *,
@@ -32,19 +32,18 @@ def plot_residuals(
 ) -> Figure:
     """Plot residuals against fitted values, normal Q-Q, scale-location, and leverage.
 
-    x, y and `weights` are the fitted rows. `test`, as in `plot_fit`, is added to the first panel.
-    Each panel labels its three most extreme rows, by line number or else by index. `title` goes
-    above the panels.
+    x, y and `weights` are the fitted rows, which are needed only if `model` has not kept them.
+    `test`, as in `plot_fit`, is added to the first panel. Each panel labels its three most extreme
+    rows, by line number or else by index. `title` goes above the panels.
 
     >>> from purelinreg import fit
-    >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
-    >>> plot_residuals(fit(x, y), x, y)
+    >>> plot_residuals(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
     <Figure: Residuals against fitted values, Normal Q-Q, Scale-location and Leverage>
 
     Raises DataError if the rows are not the fitted ones.
     """
     fitted = unwrap_model(model)
-    analysis = analyze_residuals(fitted, fitted.match_dataset(x, y, weights))
+    analysis = analyze_residuals(fitted, get_dataset(model, x, y, weights))
     return draw_residuals(analysis, match_test_set(fitted, test), validate_title(title))
 
 

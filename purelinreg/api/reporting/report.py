@@ -23,7 +23,7 @@ from ..analysis.summary import summary
 from ..diagnostics.diagnosis import Diagnosis, build_diagnosis, set_option_formatter
 from ..diagnostics.findings import Verdict, tabulate_findings
 from ..fitting.descent import LinearPredictor
-from ..fitting.model import Model, unwrap_model
+from ..fitting.model import Model, get_dataset, get_source_columns, unwrap_model
 from ..fitting.scores import format_scores, score_model
 from ..fitting.solving import FittedModel
 from ..plotting.effect_plots import draw_effects
@@ -43,7 +43,7 @@ EFFECT_PLOTS_CAPTION = (
 
 def report(
     model: Model,
-    x: Any,
+    x: Any = None,
     y: Any = None,
     test: Any = None,
     *,
@@ -55,26 +55,25 @@ def report(
 ) -> Report:
     """Return a page about `model` for a general reader. It has no scripts and fetches nothing.
 
-    x, y and `weights` are the fitted rows, and `test` is (x_test, y_test). `level` is the
-    confidence level, `notes` are sentences about the data, `predict` is one point or many, as for
-    `model.predict`, and `title` is the heading.
+    x, y and `weights` are the fitted rows, which are needed only if `model` has not kept them.
+    `test` is (x_test, y_test), `level` is the confidence level, `notes` are sentences about the
+    data, `predict` is one point or many, as for `model.predict`, and `title` is the heading.
 
     >>> from purelinreg import fit
-    >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
-    >>> report(fit(x, y), x, y)
+    >>> report(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
     <Report: y, predicted from x>
 
     Raises DataError if the rows are not the fitted ones, or if other rows do not match the model.
     """
     fitted, level = unwrap_model(model), validate_level(level)
-    analysis = analyze_residuals(fitted, fitted.match_dataset(x, y, weights))
+    analysis = analyze_residuals(fitted, get_dataset(model, x, y, weights))
     training_set, test_set = analysis.dataset, match_test_set(fitted, test)
     diagnosis = set_option_formatter(build_diagnosis(analysis), None)
     title = validate_title(title) or _write_title(fitted)
     band_level = level if has_one_numeric_feature(fitted) else None
     sections = [
         render_element("h1", title),
-        *_render_findings(fitted, training_set, level, _find_unused_columns(fitted, x, y, weights)),
+        *_render_findings(fitted, training_set, level, _find_unused_columns(model, x, y, weights)),
         _render_figure(
             draw_fit(LinearPredictor.from_model(fitted), training_set, test_set, band_level)
         ),
@@ -117,12 +116,16 @@ def _write_title(fitted: FittedModel) -> str:
     return f"{fitted.schema.target.name}, predicted from {format_list(names) or 'its mean'}"
 
 
-def _find_unused_columns(fitted: FittedModel, x: Any, y: Any, weights: Any) -> list[str]:
-    schema = fitted.schema
-    if get_column_keys(x) is None or not all(feature.is_named for feature in schema.features):
+def _find_unused_columns(model: Model, x: Any, y: Any, weights: Any) -> list[str]:
+    schema = unwrap_model(model).schema
+    if not all(feature.is_named for feature in schema.features):
         return []
+    if x is None:
+        names, (_, y, weights) = get_source_columns(model), get_dataset(model)
+    else:
+        names = [] if get_column_keys(x) is None else Frame(x).names
     used = [*schema.feature_names, schema.target.name, get_column_name(y), get_column_name(weights)]
-    return [name for name in Frame(x).names if not find_matching_names(name, used)]
+    return [name for name in names if not find_matching_names(name, used)]
 
 
 def _render_findings(

@@ -55,6 +55,7 @@ def test_it_prints_and_predicts_with_the_coefficients_at_which_it_stopped():
     assert str(descent).startswith("y = 0.152 * x + 0.044\n")  # 0.01·Σxy/n and 0.01·ȳ
     assert descent.predict(10) == descent.predict({"x": 10}) == pytest.approx(1.564)
     assert descent.predict([0, 1]) == pytest.approx([0.044, 0.196])
+    assert descent.predict() == descent.predict(X)
 
 
 def test_it_predicts_by_name_with_several_features():

@@ -174,3 +174,18 @@ def test_every_plot_takes_a_title_and_escapes_it(name):
     assert repr(figure) == "<Figure: <b>Trial & error>"
     with assert_raises(plr.RegressionError, "title", 5):
         TITLED_PLOTS[name](5)
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_a_model_is_plotted_with_its_own_rows_unless_it_has_none(plot):
+    model = plr.fit(*PLANE)
+    assert plot(model) == plot(model, *PLANE) == plot(plr.solve(model.sums), *PLANE)
+    with assert_raises(plr.DataError, "x and y"):
+        plot(plr.solve(model.sums))
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_rows_of_weight_zero_are_not_plotted(plot):
+    x, y = {"x": [*X, 100], "g": [*"ababac"]}, [*Y, 999]
+    kept = {name: column[:5] for name, column in x.items()}
+    assert plot(plr.fit(x, y, weights=[*X, 0])) == plot(plr.fit(kept, Y, weights=X))

@@ -194,7 +194,7 @@ def test_a_line_is_plotted_with_its_own_coefficients_and_score():
 
 def test_a_descent_is_plotted_where_it_stopped():
     descent = plr.gradient_descent(X, Y, learning_rate=0.25, max_steps=1)
-    panel = read_panel(plr.plot_fit(descent, X, Y))
+    panel = read_panel(plr.plot_fit(descent))
     assert panel.get_mark("line")[:2] == ([1, 5], [3.4, 5.4])
     assert contains_terms(panel.text, "y = 0.5 * x + 2.9", f"{1 - 1.14 / 2.64:.4f}")
     descent = plr.gradient_descent(*FACTORIAL, learning_rate=0.25, max_steps=1)

@@ -303,3 +303,11 @@ def test_the_verb_agrees_with_the_number_of_concerns():
     assert "2 of the 6 checks below indicate a" in render_report(parabola, "y ~ x")
     drift = {"x": [(-1) ** i * (i % 7) for i in x], "y": x}
     assert "1 of the 6 checks below indicates a" in render_report(drift, "y ~ x")
+
+
+def test_a_model_is_reported_with_its_own_rows_weights_and_unused_columns():
+    table = plr.read_csv(SYNTHETIC)
+    model = plr.fit(table, formula="y ~ dose", weights=table["w"])
+    html = plr.report(model).html
+    assert html == plr.report(model, table, weights=table["w"]).html
+    assert "Not in the model: age and site." in html
