@@ -105,5 +105,5 @@ def read_csv_chunks(
         PYTHON, encoding=encoding, delimiter=delimiter, decimal=decimal, date_format=date_format,
         header=header, skip=skip, keep=keep, missing=missing,
     )  # fmt: skip
-    for table in map(Table, read_batches(source, options)):
-        yield from (table[first : first + rows] for first in range(0, len(table), rows))
+    tables = map(Table, read_batches(source, options))
+    return (table[first : first + rows] for table in tables for first in range(0, len(table), rows))

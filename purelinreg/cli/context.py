@@ -89,7 +89,7 @@ def get_new_row_options(model: Model, options: Namespace) -> ReadOptions:
     """Return the options that read new values as the fitted file was read."""
     is_only_file = options.command == "predict"  # otherwise --header and --skip describe FILE
     dialect = get_schema(model).dialect
-    return get_read_options(options).adapt_to_new_rows(dialect, has_line_options=is_only_file)
+    return get_read_options(options).adapt_to_new_rows(dialect, has_file_options=is_only_file)
 
 
 def read_file(path: str, options: ReadOptions) -> RawTable:

@@ -1,11 +1,14 @@
 """The options that override detection, and the errors that suggest them."""
 
-__lazy_modules__ = [f"{__package__}.dates"]
+__lazy_modules__ = ["json", "shlex", f"{__package__}.dates"]
 
+import json
 import re
+import shlex
 import sys
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Number
 from typing import Any, NamedTuple
 
 from ..columns.typed import Dialect
@@ -14,7 +17,8 @@ from .dates import validate_date_format
 
 # The origin of the cells determines which options an error can suggest, and in which syntax.
 PYTHON, COMMAND_LINE, STRINGS = "Python", "command line", "strings"
-LINE_OPTIONS = ("sheet", "header", "skip", "keep")
+# Beside a fit, these describe the fitted file, so an error in the rows to predict suggests none.
+FILE_OPTIONS = ("sheet", "header", "skip", "keep", "encoding")
 SPACE = "space"
 LAST_LINE = sys.maxsize  # the end of the range "40-"
 
@@ -71,20 +75,20 @@ class ReadOptions(NamedTuple):
     sheet: str | None = None
     fitted: Dialect = Dialect()  # of the file that a model was fitted to
     is_new_rows: bool = False  # rows to predict
-    has_line_options: bool = True  # whether the user can pass LINE_OPTIONS for this file
+    has_file_options: bool = True  # whether the user can pass FILE_OPTIONS for this file
 
     @property
     def is_training_data(self) -> bool:
         """Whether the cells are a file in which one misread row could distort a model."""
         return self.origin != STRINGS and not self.is_new_rows
 
-    def adapt_to_new_rows(self, dialect: Dialect, *, has_line_options: bool = False) -> ReadOptions:
+    def adapt_to_new_rows(self, dialect: Dialect, *, has_file_options: bool = False) -> ReadOptions:
         """Return the options for rows to predict, given the `dialect` of the fitted file.
 
-        Unless `has_line_options`, sheet, header, skip and keep apply only to the fitted file.
+        Unless `has_file_options`, sheet, header, skip and keep apply only to the fitted file.
         """
-        options = self._replace(fitted=dialect, is_new_rows=True, has_line_options=has_line_options)
-        if not has_line_options:
+        options = self._replace(fitted=dialect, is_new_rows=True, has_file_options=has_file_options)
+        if not has_file_options:
             options = options._replace(sheet=None, header=None, skip=LineSet(), keep=LineSet())
         return options.apply_dialect()
 
@@ -102,7 +106,7 @@ class ReadOptions(NamedTuple):
         usable = [
             f"{self.format_option(name, value)} {condition}"
             for name, value, condition in suggestions
-            if self.origin != STRINGS and (self.has_line_options or name not in LINE_OPTIONS)
+            if self.origin != STRINGS and (self.has_file_options or name not in FILE_OPTIONS)
         ]
         if not usable:
             return DataError(f"{problem}. {edit[0].upper()}{edit[1:]}.")
@@ -110,12 +114,33 @@ class ReadOptions(NamedTuple):
 
     def format_option(self, name: str, value: object) -> str:
         """Return the option `name` with `value`, in the syntax that the user would type."""
+        value = str(value) if isinstance(value, LineSet) else value
         if self.origin == PYTHON:
-            literal = repr(str(value) if isinstance(value, LineSet) else value).replace("'", '"')
-            return f"{name}={literal}"
+            return f"{name}={_format_literal(value)}"
         values = value if isinstance(value, list) else ["none" if value is False else value]
-        arguments = [f'"{text}"' if {*text} & {*" ;|&()"} else text for text in map(str, values)]
-        return " ".join(f"--{name.replace('_', '-')} {argument}" for argument in arguments)
+        option = "--" + name.replace("_", "-")
+        return " ".join(_format_shell_option(option, str(item)) for item in values)
+
+
+def quote_argument(text: str) -> str:
+    """Return `text` in double quotes, which every shell accepts, unless one would expand it.
+
+    >>> print(quote_argument("not done"), quote_argument("$(date)"))
+    "not done" '$(date)'
+    """
+    return shlex.quote(text) if set(text) & set('"`$\\!') else f'"{text}"'
+
+
+def _format_shell_option(option: str, text: str) -> str:
+    is_like_option = re.match(r"-[^\d.]", text)  # argparse accepts such a value only after =
+    argument = text if re.fullmatch(r"[\w%+:,./-]+", text) else quote_argument(text)
+    return f"{option}={argument}" if is_like_option else f"{option} {argument}"
+
+
+def _format_literal(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_format_literal, value))}]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else f"{value!r:.60}"
 
 
 def validate_options(origin: str, **options: Any) -> ReadOptions:
@@ -138,26 +163,32 @@ def validate_options(origin: str, **options: Any) -> ReadOptions:
     return ReadOptions(origin, **values)
 
 
+def _parse_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("it must be a string")
+    return value
+
+
 def _parse_encoding(name: str) -> str:
-    "".encode(name)
+    "".encode(_parse_text(name))
     return name
 
 
 def _parse_delimiter(text: str) -> str:
-    text = {"\\t": "\t", "tab": "\t", " ": SPACE}.get(text, text)
+    text = {"\\t": "\t", "tab": "\t", " ": SPACE}.get(_parse_text(text), text)
     if text != SPACE and (len(text) != 1 or text in '"\r\n\0'):
         raise ValueError("it must be one character, tab or space")
     return text
 
 
 def _parse_decimal(separator: str) -> str:
-    if separator not in (".", ","):
+    if _parse_text(separator) not in (".", ","):
         raise ValueError("it must be a point or a comma")
     return separator
 
 
 def _parse_date_format(date_format: str) -> str:
-    return validate_date_format(date_format)  # called here so that dates.py loads on first use
+    return validate_date_format(_parse_text(date_format))
 
 
 def _parse_header(line: object) -> int:
@@ -170,7 +201,7 @@ def _parse_header(line: object) -> int:
 
 def _parse_lines(lines: Any) -> LineSet:
     ranges = []
-    for part in ",".join(map(str, _wrap_scalar(lines))).replace(",", " ").split():
+    for part in ",".join(_parse_items(lines)).replace(",", " ").split():
         first, hyphen, last = part.partition("-")
         is_valid = re.fullmatch(r"\d+(-\d*)?", part)
         bounds = (int(first), int(last or (LAST_LINE if hyphen else first))) if is_valid else (0, 0)
@@ -180,12 +211,19 @@ def _parse_lines(lines: Any) -> LineSet:
     return LineSet(ranges)
 
 
-def _parse_codes(codes: Any) -> tuple[str, ...]:
-    return tuple(str(code).strip() for code in _wrap_scalar(codes))
+def _parse_items(value: Any) -> tuple[str, ...]:
+    """Return a string or a number, or each one in an iterable, as text."""
+    is_scalar = isinstance(value, (str, bytes, bytearray, Mapping)) or not isinstance(
+        value, Iterable
+    )
+    items = [value] if is_scalar else list(value)
+    if not all(isinstance(item, (str, Number)) and type(item) is not bool for item in items):
+        raise TypeError("it must be a string or a number, or a list of them")
+    return tuple(str(item).strip() for item in items)
 
 
-def _wrap_scalar(value: Any) -> Any:
-    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+def _parse_sheet(name: object) -> str:
+    return str(name) if type(name) is int else _parse_text(name)  # such as the sheet 2024
 
 
 # Each option's parser, and a valid value for the error message.
@@ -197,7 +235,7 @@ OPTION_PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
     "header": (_parse_header, 4),
     "skip": (_parse_lines, "7,9-12,40-"),
     "keep": (_parse_lines, "7,9-12,40-"),
-    "missing": (_parse_codes, [-999]),
-    "sheet": (str, "2024"),
+    "missing": (_parse_items, [-999]),
+    "sheet": (_parse_sheet, "2024"),
 }
 OPTION_NAMES = tuple(OPTION_PARSERS)

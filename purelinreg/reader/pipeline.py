@@ -18,14 +18,13 @@ from typing import TextIO
 
 from ..errors import DataError
 from .body import Batch, split_body, split_lines
-from .cells import NUL
 from .chunks import FileProfile
 from .layout import detect_layout
 from .options import ReadOptions
 from .raw_table import RawTable
 from .row_filter import RowFilter
 from .rows import Layout
-from .sources import XLSX_SUFFIXES, Source, get_name, open_source, open_text
+from .sources import XLSX_SUFFIXES, Source, get_name, open_source, open_text, validate_first_line
 from .summaries import SummaryDetector
 from .workbook import convert_workbook
 
@@ -100,9 +99,7 @@ def _start_pass(file: TextIO, options: ReadOptions) -> tuple[Layout, RowFilter, 
     while remaining_count and (text := file.readline()):
         sample += split_lines(text)  # a file that the caller opened may not end a line at CR
         remaining_count -= not (text.startswith("#") or len(sample) in options.skip)
-    if sample and NUL in sample[0]:  # UTF-16 or binary data that decoded by chance
-        start = sample[0][:4].encode("latin-1", "replace")
-        raise UnicodeDecodeError(options.encoding, start, 0, 1, "")
+    validate_first_line("".join(sample[:1]), options)
     has_byte_order_mark = bool(sample) and sample[0].startswith("\ufeff")
     sample[:1] = [text.removeprefix("\ufeff") for text in sample[:1]]
     layout = detect_layout(sample, options)._replace(has_byte_order_mark=has_byte_order_mark)

@@ -35,6 +35,8 @@ def convert_workbook(file: BinaryIO, name: str, options: ReadOptions) -> tuple[T
             f"Reading the workbook {name} requires openpyxl. Run `pip install openpyxl`, or save "
             "the sheet as CSV."
         ) from None
+    if isinstance(file, io.TextIOBase):
+        raise DataError('source must be a path or a binary file; got a text file. Open it as "rb".')
     try:
         with ZipFile(file) as archive:  # which never reads past the sizes that it declares
             _validate_size(sum(member.file_size for member in archive.infolist()), name)
@@ -85,7 +87,7 @@ def _select_sheet(sheets: list[Any], name: str, options: ReadOptions) -> tuple[A
         return sheets[0], []
     others = format_list(list(map(repr, titles[1:])))
     note = f"Read the sheet {titles[0]!r}, and not {others}."
-    if options.has_line_options:
+    if options.has_file_options:
         note += f" To select another, pass its name: {options.format_option('sheet', titles[1])}."
     return sheets[0], [note]
 
