@@ -217,7 +217,7 @@ def _parse_items(value: Any) -> tuple[str, ...]:
         value, Iterable
     )
     items = [value] if is_scalar else list(value)
-    if not all(isinstance(item, (str, Number)) and type(item) is not bool for item in items):
+    if not all(type(item) is not bool and isinstance(item, (str, Number)) for item in items):
         raise TypeError("it must be a string or a number, or a list of them")
     return tuple(str(item).strip() for item in items)
 
