@@ -16,10 +16,11 @@ the zeros of a sparse matrix. tests/test_factorization.py compares it with the t
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain, combinations_with_replacement
 
 from ..columns.exact import RationalColumn, scale_values, sum_products
 from .gram import GramMatrix, IntegerMatrix, compute_quadratic_forms
@@ -134,6 +135,23 @@ class Factorization:
         forms = compute_quadratic_forms(matrix, [X[j].numerators for j in self._order])
         return RationalColumn(forms, scales.denominator**2 << fraction_bits)
 
+    def approximate_inverse(
+        self, indices: Collection[int], bit_count: int
+    ) -> dict[tuple[int, int], Fraction]:
+        """Return entry (i, j) of A⁻¹ for each unordered pair of `indices`.
+
+        Its error is at most 2^−bit_count / √(Aᵢᵢ·Aⱼⱼ).
+        """
+        gram, order = self._gram, self._order
+        bits = bit_count + max(gram.get_bit_lengths()) + 1
+        positions = [k for k, j in enumerate(order) if j in indices]
+        entries = chain.from_iterable(self._elimination.approximate_inverse(bits, positions))
+        pairs = combinations_with_replacement([order[k] for k in positions], 2)
+        return {
+            (i, j): Fraction(entry * gram.scales[i] * gram.scales[j] * gram.weight_scale, 1 << bits)
+            for (i, j), entry in zip(pairs, entries, strict=True)
+        }
+
     @cached_property
     def _rounded_inverse(self) -> tuple[IntegerMatrix, int]:
         """The upper triangle of the numerators' inverse in fixed point, and its fraction bits.
@@ -147,7 +165,7 @@ class Factorization:
         entry_count_bits = 2 * len(self._gram).bit_length()
         doubled_error_bits = 2  # each entry is within 2 units, and then doubled
         bits = QUADRATIC_FORM_BITS + max_diagonal_bits + entry_count_bits + doubled_error_bits
-        inverse = self._elimination.approximate_inverse(bits)
+        inverse = self._elimination.approximate_inverse(bits, range(len(self._gram)))
         return [[row[0], *scale_values(row[1:], 2)] for row in inverse], bits
 
     def _scale_vector(self, v: Vector) -> tuple[list[int], int]:
@@ -253,8 +271,8 @@ class _BareissElimination:
             for j in range(len(self.rows))
         ]
 
-    def approximate_inverse(self, fraction_bits: int) -> IntegerMatrix:
-        """Return the upper triangle of A⁻¹·2^fraction_bits, with each entry within 2.
+    def approximate_inverse(self, fraction_bits: int, indices: Sequence[int]) -> IntegerMatrix:
+        """Return the upper triangle of A⁻¹·2^fraction_bits at ascending `indices`, to within 2.
 
         A⁻¹ = L⁻ᵀ·(D⁻¹L⁻¹), and row k of those two factors is rₖ/Mₖ and rₖ/Mₖ₊₁. We round both
         factors to fixed point, and multiply them.
@@ -271,12 +289,12 @@ class _BareissElimination:
         guard_bits = max(0, max_factor_bits) + (2 * size).bit_length() + 1
         working_bits = fraction_bits + guard_bits
         # Column j of each factor, from row j down. Above that, L⁻¹ is zero.
-        left = [[(r[k][j] << working_bits) // M[k] for k in range(j, size)] for j in range(size)]
-        right = [
-            [(r[k][j] << working_bits) // M[k + 1] for k in range(j, size)] for j in range(size)
-        ]
+        left = [[(r[k][j] << working_bits) // M[k] for k in range(j, size)] for j in indices]
+        right = {
+            j: [(r[k][j] << working_bits) // M[k + 1] for k in range(j, size)] for j in indices
+        }
         shift = 2 * working_bits - fraction_bits
         return [
-            [sum_products(left[i][j - i :], right[j]) >> shift for j in range(i, size)]
-            for i in range(size)
+            [sum_products(column[j - i :], right[j]) >> shift for j in indices if j >= i]
+            for i, column in zip(indices, left, strict=True)
         ]
