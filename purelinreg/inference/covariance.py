@@ -24,15 +24,23 @@ For the slope of the five points, HC0 gives Σ(x − x̄)²·e² / Sxx² = 4.4/1
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
 
 from ..columns.exact import RationalColumn
 from ..regression.gram import GramMatrix, compute_gram_matrix
 from ..regression.least_squares import Solution
+from .decimal_matrices import (
+    Matrix,
+    Vector,
+    build_symmetric_matrix,
+    scale_matrix,
+    to_decimal,
+    to_vector,
+    transform_matrix,
+)
 from .distributions import CONTEXT
 from .influence import LEVERAGE_TOLERANCE, Residuals
 
@@ -77,37 +85,44 @@ def estimate_robust_covariance(residuals: Residuals, kind: str) -> CovarianceMat
 
 
 class CovarianceMatrix:
-    """V = scale·A⁻¹. `df` is that of the estimated scale, or None if the scale is known."""
+    """V = scale·A⁻¹. `df` is that of the estimated scale, or None if the scale is known.
+
+    The methods that return decimals require a decimal context of `working_digits`.
+    """
 
     def __init__(self, solution: Solution, scale: Fraction, df: int | None):
         self.solution, self.scale, self.df = solution, scale, df
-        self._rows: dict[int, list[Fraction]] = {}
 
-    def get_row(self, i: int) -> list[Fraction]:
-        if i not in self._rows:
-            self._rows[i] = [self.scale * entry for entry in self._compute_unscaled_row(i)]
-        return self._rows[i]
+    def compute_row(self, i: int) -> list[Fraction]:
+        """Row i of A⁻¹ solves A·z = the unit vector i."""
+        unit_vector = [Fraction(1 if j == i else 0) for j in range(len(self.solution.b))]
+        return [self.scale * entry for entry in self.solution.XtX.solve(unit_vector)]
 
     def compute_diagonal(self) -> list[Fraction]:
         return [self.scale * entry for entry in self._inverse_diagonal]
 
-    def compute_covariance(self, u: Contrast, v: Contrast) -> Fraction:
-        """Return uᵀVv, the covariance of u·b and v·b."""
-        return sum((u[i] * self.get_row(i)[j] * v[j] for i in u for j in v), Fraction(0))
-
     def compute_variance(self, v: Contrast) -> Fraction:
-        variance = self.compute_covariance(v, v)
-        return variance if variance > self.compute_tolerance(v) else Fraction(0)
+        """Return vᵀVv, the variance of v·b."""
+        dense_vector = [v.get(j, Fraction(0)) for j in range(len(self.solution.b))]
+        return self.scale * self.solution.XtX.compute_inverse_form(dense_vector)
 
-    def compute_tolerance(self, v: Contrast) -> Fraction:
+    def approximate_submatrix(self, indices: Set[int]) -> Matrix:
+        """Return V in decimals, with at least these rows and columns."""
+        return scale_matrix(self._approximate_inverse(indices), to_decimal(self.scale))
+
+    def compute_tolerance(self, v: Vector) -> Decimal:
         """Return the variance of v·b below which rounding cannot distinguish it from 0."""
-        size = self.scale * sum(v[i] ** 2 * self._inverse_diagonal[i] for i in v)
-        return size / Fraction(10) ** (RELIABLE_DIGITS + self._condition_digits)
+        return sum((v[i] ** 2 * self._tolerances[i] for i in v), Decimal(0))
 
     @property
     def working_digits(self) -> int:
         """Forming V, combining its entries and inverting can each lose `_condition_digits`."""
         return WORKING_DIGITS + 3 * self._condition_digits
+
+    @cached_property
+    def _tolerances(self) -> list[Decimal]:
+        factor = to_decimal(self.scale).scaleb(-RELIABLE_DIGITS - self._condition_digits)
+        return [factor * to_decimal(entry) for entry in self._inverse_diagonal]
 
     @cached_property
     def _condition_digits(self) -> int:
@@ -116,39 +131,44 @@ class CovarianceMatrix:
         ratios = (
             d * sums.get_sum(t, t) for t, d in zip(terms, self._inverse_diagonal, strict=True)
         )
-        return math.ceil(math.log10(math.ceil(max(ratios))))
+        return math.ceil(math.log10(max(map(math.ceil, ratios))))
 
     @cached_property
     def _inverse_diagonal(self) -> list[Fraction]:
         return self.solution.XtX.compute_inverse_diagonal()
 
-    def _compute_unscaled_row(self, i: int) -> list[Fraction]:
-        """Row i of A⁻¹ solves A·z = the unit vector i."""
-        unit_vector = [Fraction(1 if j == i else 0) for j in range(len(self.solution.b))]
-        return self.solution.XtX.solve(unit_vector)
+    def _approximate_inverse(self, indices: Set[int]) -> Matrix:
+        bit_count = math.ceil(self.working_digits * math.log2(10))
+        entries = self.solution.XtX.approximate_inverse(indices, bit_count)
+        return build_symmetric_matrix({pair: to_decimal(a) for pair, a in entries.items()})
 
 
 class SandwichMatrix(CovarianceMatrix):
-    """V = scale·A⁻¹·M·A⁻¹."""
+    """V = scale·A⁻¹·M·A⁻¹, in decimals. An entry that rounding alone could explain is 0."""
 
     def __init__(self, solution: Solution, scale: Fraction, M: GramMatrix):
         super().__init__(solution, scale, solution.df)
-        indices, solve_unit_vector = range(len(M)), super()._compute_unscaled_row
+        indices = range(len(M))
         with localcontext(CONTEXT, prec=self.working_digits):
-            self._inverse = [list(map(to_decimal, solve_unit_vector(i))) for i in indices]
-            self._M = [list(map(to_decimal, M.get_row(i))) for i in indices]
+            inverse = self._approximate_inverse(set(indices))
+            middle = {i: to_vector(dict(enumerate(M.get_row(i)))) for i in indices}
+            self._V = scale_matrix(transform_matrix(middle, inverse), to_decimal(scale))
+
+    def compute_row(self, i: int) -> list[Fraction]:
+        with localcontext(CONTEXT, prec=self.working_digits):
+            return [
+                Fraction(entry if entry**2 > self._tolerances[i] * self._tolerances[j] else 0)
+                for j, entry in sorted(self._V[i].items())
+            ]
 
     def compute_diagonal(self) -> list[Fraction]:
-        return [self.compute_variance({i: Fraction(1)}) for i in range(len(self._M))]
+        return [self.compute_variance({i: Fraction(1)}) for i in range(len(self._V))]
 
-    def _compute_unscaled_row(self, i: int) -> list[Fraction]:
+    def compute_variance(self, v: Contrast) -> Fraction:
         with localcontext(CONTEXT, prec=self.working_digits):
-            z = self._inverse[i]  # V is symmetric, so its row i is its column i, A⁻¹·M·z
-            Mz = [sum(map(mul, row, z)) for row in self._M]
-            return [Fraction(sum(map(mul, row, Mz))) for row in self._inverse]
+            u = to_vector(v)
+            variance = transform_matrix(self._V, {0: u})[0][0]
+            return Fraction(variance if variance > self.compute_tolerance(u) else 0)
 
-
-def to_decimal(value: Fraction) -> Decimal:
-    """Return `value` at the precision of the current decimal context."""
-    numerator, denominator = value.as_integer_ratio()
-    return Decimal(numerator) / denominator
+    def approximate_submatrix(self, indices: Set[int]) -> Matrix:
+        return self._V

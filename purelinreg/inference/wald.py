@@ -18,13 +18,12 @@ distribution is an approximation. If V is known and not estimated, W has the χ�
 
 import math
 from collections.abc import Sequence
-from decimal import localcontext
+from decimal import Decimal, localcontext
 from fractions import Fraction
 
-from ..columns.exact import RationalColumn, compute_square_root
-from ..regression.factorization import Factorization
-from ..regression.gram import compute_gram_matrix
-from .covariance import Contrast, CovarianceMatrix, to_decimal
+from ..columns.exact import compute_square_root, dot
+from .covariance import WORKING_DIGITS, Contrast, CovarianceMatrix
+from .decimal_matrices import generate_pivots, to_decimal, to_vector, transform_matrix
 from .distributions import CONTEXT, compute_chi_squared_p_value, compute_f_p_value, to_statistic
 from .estimates import LinearEstimate
 
@@ -41,7 +40,7 @@ def estimate_contrast(V: CovarianceMatrix, v: Contrast) -> LinearEstimate:
 
 
 def evaluate_contrast(v: Contrast, b: Sequence[Fraction]) -> Fraction:
-    return sum((v[j] * b[j] for j in v), Fraction(0))
+    return dot(list(v.values()), [b[j] for j in v])
 
 
 def run_joint_test(
@@ -50,23 +49,19 @@ def run_joint_test(
     """Return F and its p-value, or nan if S is singular.
 
     Gaussian elimination on S removes from each deviation its regression on the previous ones. What
-    is left of the deviations is uncorrelated, and the pivots are their variances.
+    is left of the deviations is uncorrelated, and the pivots are their variances. With d as one
+    more column, and 0 at its end, the last pivot is 0 − dᵀS⁻¹d, which is −W.
     """
-    b, q = V.solution.b, len(R)
+    q = len(R)
     with localcontext(CONTEXT, prec=V.working_digits):
-        d = [
-            to_decimal(evaluate_contrast(v, b) - value) for v, value in zip(R, values, strict=True)
-        ]
-        S = [[to_decimal(V.compute_covariance(u, v)) for v in R[: i + 1]] for i, u in enumerate(R)]
-        for k in range(q):  # S is symmetric, so only its lower triangle is stored and updated
-            if S[k][k] <= to_decimal(V.compute_tolerance(R[k])):
-                return math.nan, math.nan
-            for i in range(k + 1, q):
-                multiplier = S[i][k] / S[k][k]
-                d[i] -= multiplier * d[k]
-                for j in range(k + 1, i + 1):
-                    S[i][j] -= multiplier * S[j][k]
-        W = Fraction(sum(d[k] ** 2 / S[k][k] for k in range(q)))
+        rows = dict(enumerate(map(to_vector, R)))
+        S = transform_matrix(V.approximate_submatrix(set().union(*R)), rows)
+        for i, (v, value) in enumerate(zip(R, values, strict=True)):
+            S[i][q] = to_decimal(evaluate_contrast(v, V.solution.b) - value)
+        pivots = generate_pivots({**S, q: {q: Decimal(0)}})
+        if any(next(pivots) <= V.compute_tolerance(v) for v in rows.values()):
+            return math.nan, math.nan
+        W = -Fraction(next(pivots))
     f = to_statistic(W / q)
     if V.df is None:
         return f, compute_chi_squared_p_value(to_statistic(W), q)
@@ -76,13 +71,14 @@ def run_joint_test(
 def are_nearly_dependent(R: Sequence[Contrast], relative_error: float) -> bool:
     """Return whether a contrast is a combination of the others, to within `relative_error`.
 
-    Each term's multipliers are first scaled to at most 1, so that its units do not matter.
+    Each term's multipliers are first scaled to at most 1, so that its units do not matter. Pivot k
+    of their Gram matrix is the squared distance of contrast k from the span of those before it.
     """
-    scales = {j: max(abs(v.get(j, Fraction(0))) for v in R) or 1 for j in set().union(*R)}
-    columns = [
-        RationalColumn.from_fractions([v.get(j, Fraction(0)) / s for j, s in scales.items()])
-        for v in R
-    ]
-    gram = compute_gram_matrix(columns)
-    tolerance = (len(R) * Fraction(relative_error)) ** 2
-    return any(d <= tolerance * gram[k, k] for k, d in Factorization(gram).get_pivots().items())
+    with localcontext(CONTEXT, prec=WORKING_DIGITS):
+        rows = dict(enumerate(map(to_vector, R)))
+        scaling = {
+            j: {j: 1 / max(v[j] ** 2 for v in rows.values() if j in v)}
+            for j in set().union(*rows.values())
+        }
+        gram, tolerance = transform_matrix(scaling, rows), Decimal(len(R) * relative_error) ** 2
+        return any(d <= tolerance * gram[k][k] for k, d in enumerate(generate_pivots(gram)))

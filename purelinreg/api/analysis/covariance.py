@@ -81,7 +81,7 @@ class Covariance(Result, Mapping[str, Mapping[str, float]]):
             raise KeyError(name)
         if names.count("intercept") > 1:
             raise DataError("Two terms are named intercept. Rename the column intercept.")
-        row = self._matrix.get_row(names.index(name)) if self._matrix else [None] * len(names)
+        row = self._matrix.compute_row(names.index(name)) if self._matrix else [None] * len(names)
         return {other: to_float(v, "a covariance") for other, v in zip(names, row, strict=True)}
 
     def __iter__(self) -> Iterator[str]:
@@ -97,7 +97,7 @@ class Covariance(Result, Mapping[str, Mapping[str, float]]):
         return hash((self.kind, self._model))
 
     def _get_key(self) -> object:
-        rows = self._matrix and list(map(self._matrix.get_row, range(len(self))))
+        rows = self._matrix and list(map(self._matrix.compute_row, range(len(self))))
         return self.kind, self._model, rows
 
     def _get_blocks(self) -> list[Block]:

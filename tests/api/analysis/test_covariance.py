@@ -143,3 +143,11 @@ def test_a_leverage_just_below_1_is_not_called_1():
 def test_a_feature_named_intercept_cannot_index_the_covariance():
     with assert_raises(plr.DataError, "intercept"):
         plr.compute_covariance(plr.fit({"intercept": X}, Y))["intercept"]
+
+
+def test_a_robust_covariance_of_0_has_no_rounding_error():
+    """Group a has no residuals, and the means of b and c are independent."""
+    x, y = list("aaabbbccc"), [0.5, 0.5, 0.5, 1, 2, 6, 3, 4, 5]
+    covariance = plr.compute_covariance(plr.fit(x, y), x, y, kind="HC0")
+    entries = [entry for row in covariance.values() for entry in row.values()]
+    assert entries == pytest.approx([0, 0, 0, 0, 14 / 9, 0, 0, 0, 2 / 9], rel=1e-15, abs=0)

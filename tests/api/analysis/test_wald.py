@@ -1,6 +1,8 @@
 """Wald tests of linear hypotheses."""
 
 import math
+from functools import partial
+from random import Random
 
 import pytest
 from support import (
@@ -95,3 +97,19 @@ def test_each_contrast_of_a_joint_test_has_its_value(value, deviations):
     test = plr.run_wald_test(model, contrasts, value, covariance=covariance)
     assert test.p == pytest.approx(math.exp(-sum_of_squares), rel=1e-12)
     assert f"χ² = {2 * sum_of_squares:.4g} on 2 degrees" in str(test)
+
+
+@pytest.mark.parametrize("kind", ["classical", "HC3"])
+def test_a_joint_test_depends_only_on_the_span_of_its_contrasts(kind):
+    """Any 12 independent combinations of 12 slopes are 0 only if every slope is 0."""
+    generator = Random(1)
+    rows = [[generator.gauss(0, 1) for _ in range(12)] for _ in range(40)]
+    y = [row[0] + generator.gauss(0, 1) for row in rows]
+    model = plr.fit(rows, y)
+    covariance = plr.compute_covariance(model, rows, y, kind=kind)
+    contrasts = [{name: generator.gauss(0, 1) for name in model.coefficients} for _ in range(12)]
+    run_test = partial(plr.run_wald_test, model, covariance=covariance)
+    assert run_test(contrasts).f == plr.summary(model, covariance=covariance).f
+
+    contrasts[-1] = {name: 0.3 * a + contrasts[5][name] for name, a in contrasts[2].items()}
+    assert math.isnan(run_test(contrasts).f)
