@@ -10,7 +10,7 @@ The overall scores *pool* the n held-out predictions. A mean of the folds' score
 RMSE of a one-row fold is its MAE, and the R² of a fold of similar rows is low however good the fit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -30,6 +30,7 @@ from .solving import solve_sums
 from .sums import build_sums
 
 MAX_FOLDS_LISTED = 20
+POOLING_BITS = 320  # six times a float's, since R² = 1 − MSE / variance can cancel many of them
 
 
 def cross_validate(
@@ -74,8 +75,8 @@ def cross_validate(
         except RegressionError as error:
             message = f"With fold {number} of {folds} held out: {error} Shuffling may also help."
             raise type(error)(message) from None
-    mae = sum(fold.n * fold._mae for fold in scores) / Fraction(n)
-    mse = sum(fold.n * fold._mse for fold in scores) / Fraction(n)
+    mae = _compute_rounded_sum(fold.n * fold._mae for fold in scores) / n
+    mse = _compute_rounded_sum(fold.n * fold._mse for fold in scores) / n
     r_squared = compute_r_squared(mse, compute_variance(model_input.dataset.y))
     return CrossValidation(n, mae, mse, r_squared, tuple(scores))
 
@@ -115,6 +116,21 @@ def _partition_rows(indices: Sequence[int], folds: int) -> list[Sequence[int]]:
     size, remainder = divmod(len(indices), folds)
     starts = [i * size + min(i, remainder) for i in range(folds + 1)]
     return [indices[start:stop] for start, stop in pairwise(starts)]
+
+
+def _compute_rounded_sum(values: Iterable[Fraction]) -> Fraction:
+    """Return the sum of nonnegative values, rounded to POOLING_BITS whenever it grows longer.
+
+    Each fold's score has its own denominator, so the exact sum would take quadratic time.
+    """
+    total = Fraction(0)
+    for value in values:
+        total += value
+        numerator_bits, denominator_bits = map(int.bit_length, total.as_integer_ratio())
+        if denominator_bits > POOLING_BITS:
+            scale = Fraction(2) ** (POOLING_BITS + denominator_bits - numerator_bits)
+            total = round(total * scale) / scale
+    return total
 
 
 def _format_row(label: str, scores: Scores) -> list[str]:

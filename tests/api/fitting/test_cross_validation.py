@@ -1,6 +1,8 @@
 """Cross-validation equals refitting, and pools the held-out predictions."""
 
+from fractions import Fraction
 from functools import partial
+from random import Random
 
 import pytest
 from support import PLANE, ROOT, X, Y, assert_raises, contains_terms
@@ -62,3 +64,20 @@ def test_shuffled_folds_are_those_of_the_permuted_rows(random_state):
     order = {0: [6, 2, 1, 7, 3, 0, 5, 4], 7: [2, 5, 0, 6, 3, 1, 4, 7]}[random_state]  # NumPy's
     expected = plr.cross_validate([x[i] for i in order], [y[i] for i in order], folds=4)
     assert plr.cross_validate(x, y, folds=4, shuffle=True, random_state=random_state) == expected
+
+
+@pytest.mark.parametrize("scale", [1e-150, 1, 1e150])
+def test_the_pooled_scores_of_many_folds_are_the_floats_nearest_the_exact_ones(scale):
+    """Without row i, the line misses it by e / (1 − h), where h = 1/n + (x − x̄)² / Sxx."""
+    generator, n = Random(1), 40
+    x, y = ([Fraction(scale * generator.random()) for _ in range(n)] for _ in "xy")
+    line, x_bar, y_bar = plr.sum_formula(x, y), sum(x) / n, sum(y) / n
+    sxx, syy = sum((u - x_bar) ** 2 for u in x), sum((v - y_bar) ** 2 for v in y)
+    errors = [
+        (v - line.slope * u - line.intercept) / (1 - Fraction(1, n) - (u - x_bar) ** 2 / sxx)
+        for u, v in zip(x, y, strict=True)
+    ]
+    press = sum(e * e for e in errors)
+    expected = sum(map(abs, errors)) / n, press / n, 1 - press / syy
+    result = plr.cross_validate(x, y, folds=n)
+    assert (result.mae, result.mse, result.r_squared) == tuple(map(float, expected))
