@@ -10,7 +10,7 @@ Read in this order, after regression/:
     influence.py          leverage, studentized residuals and Cook's distance
     covariance.py         classical and robust covariance matrices of the coefficients
     wald.py               tests of any linear hypothesis
-    decimal_matrices.py   the matrix products of those two files; optional
+    decimal_matrices.py   matrix products and elimination in decimals; optional
     likelihood.py         the log-likelihood, AIC and BIC
     assumptions.py        tests of linearity, constant variance, independence and multicollinearity
     normality.py          tests of normality

@@ -11,6 +11,7 @@ then identifiable, but has a large variance.
 
 import math
 from collections.abc import Sequence
+from decimal import localcontext
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,11 +19,13 @@ from typing import NamedTuple
 from ..columns.exact import RationalColumn, dot
 from ..regression.factorization import Factorization
 from ..regression.gram import build_ones, compute_gram_matrix
-from ..regression.least_squares import Solution
+from ..regression.least_squares import Solution, solve_normal_equations
 from ..regression.terms import CONSTANT, Term
 from ..regression.variance import compute_variance
 from .anova import ExtraSumOfSquares
-from .distributions import compute_chi_squared_p_value, to_statistic
+from .covariance import estimate_unscaled_covariance
+from .decimal_matrices import generate_pivots
+from .distributions import CONTEXT, compute_chi_squared_p_value, to_statistic
 from .influence import Residuals
 
 RESET_PRECISION_BITS = 100  # of the fitted values, before cubing: nearly twice a float's
@@ -92,17 +95,17 @@ def run_durbin_watson_test(e: Sequence[float]) -> HypothesisTestResult:
     return HypothesisTestResult(math.sumprod(differences, differences) / math.sumprod(e, e))
 
 
-def compute_vif(solution: Solution, terms: Sequence[Term]) -> dict[Term, float]:
+def compute_vif(solution: Solution) -> dict[Term, float]:
     """Return each term's *variance inflation factor*, 1 / (1 − R²) of the term on the others.
 
     No regression has to be run. Coefficient j has the variance σ²·hⱼ (see estimates.py), and
     without the other terms hⱼ would be 1 / Σ(t − t̄)². The VIF is the ratio of the two.
     """
-    diagonal = _factor_terms(solution, terms).compute_inverse_diagonal()
+    diagonal = solution.XtX.compute_inverse_diagonal()
     sums, centered = solution.sums, solution.has_intercept
     return {
         term: to_statistic(h * sums.compute_sum_of_squares(term, centered=centered))
-        for term, h in zip(terms, diagonal, strict=True)
+        for term, h in zip(solution.terms, diagonal, strict=True)
         if term != CONSTANT
     }
 
@@ -117,26 +120,33 @@ def compute_gvif(solution: Solution, groups: Sequence[Sequence[Term]]) -> list[f
 
     Including the constant centers a Gram matrix, but multiplies its determinant by det(constant).
     We return the kth root of the GVIF, which is on the scale of an ordinary VIF.
+
+    By *Jacobi's identity*, det(other terms) / det(all terms) is also the determinant of the group's
+    rows and columns of (XᵀX)⁻¹. We use whichever matrix is smaller.
     """
-    constant = [CONSTANT] if solution.has_intercept else []
+    sums, constant = solution.sums, [CONSTANT] if solution.has_intercept else []
     grouped = {term for group in groups for term in group}
     terms = [term for term in solution.terms if term in grouped or term == CONSTANT]
-    vif = compute_vif(solution, terms)
+    if terms != solution.terms:
+        solution = solve_normal_equations(sums, terms)
+    vif, inverse = compute_vif(solution), estimate_unscaled_covariance(solution)
 
     def compute_determinant(subset: Sequence[Term]) -> Fraction:
-        return _factor_terms(solution, subset).compute_determinant()
+        return Factorization(sums.select_terms(subset)).compute_determinant()
 
-    def compute_ratio(group: Sequence[Term]) -> float:
+    def compute_inverse_determinant(group: Sequence[Term]) -> Fraction:
         others = [term for term in terms if term not in group]
-        separate = compute_determinant([*constant, *group]) * compute_determinant(others)
-        return to_statistic(separate / (compute_determinant(constant) * compute_determinant(terms)))
+        if len(others) <= len(group):
+            return compute_determinant(others) / solution.XtX.compute_determinant()
+        with localcontext(CONTEXT, prec=inverse.working_digits):
+            submatrix = inverse.approximate_submatrix(set(map(terms.index, group)))
+            return Fraction(math.prod(generate_pivots(submatrix)))
 
-    return [vif[g[0]] if len(g) == 1 else compute_ratio(g) ** (1 / len(g)) for g in groups]
+    def compute_root(group: Sequence[Term]) -> float:
+        centered = compute_determinant([*constant, *group]) / compute_determinant(constant)
+        return math.pow(to_statistic(centered * compute_inverse_determinant(group)), 1 / len(group))
 
-
-def _factor_terms(solution: Solution, terms: Sequence[Term]) -> Factorization:
-    is_whole_model = terms == solution.terms
-    return solution.XtX if is_whole_model else Factorization(solution.sums.select_terms(terms))
+    return [vif[group[0]] if len(group) == 1 else compute_root(group) for group in groups]
 
 
 def _insert_constant(residuals: Residuals) -> list[RationalColumn]:

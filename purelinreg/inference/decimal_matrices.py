@@ -52,7 +52,8 @@ def generate_pivots(A: Matrix) -> Iterator[Decimal]:
 
     A must have every entry of its upper triangle. The caller must stop at a pivot of 0.
     """
-    rows = [[A[i][j] for j in range(i, len(A))] for i in range(len(A))]
+    indices = sorted(A)
+    rows = [[A[i][j] for j in indices[k:]] for k, i in enumerate(indices)]
     for k in range(len(rows)):
         pivot, *entries = rows[k]
         yield pivot

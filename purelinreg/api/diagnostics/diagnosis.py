@@ -92,7 +92,7 @@ def build_diagnosis(analysis: ResidualAnalysis) -> Diagnosis:
         findings.check_independence(tests["durbin_watson"], analysis),
         findings.check_influence(analysis),
     )
-    vif = compute_vif(fitted.solution, fitted.solution.terms)
+    vif = compute_vif(fitted.solution)
     return Diagnosis(
         findings=results,
         overview=_write_overview(results, analysis),

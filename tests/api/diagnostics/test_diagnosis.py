@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -392,3 +392,14 @@ def test_a_row_is_influential_above_a_cooks_distance_of_1(last_y, distance):
 def test_the_logarithm_is_advised_only_for_residuals_that_are_skewed_to_the_right(sign):
     finding = fit_and_diagnose(U, [50 + sign * math.exp(e) for e in E]).findings[3]
     assert finding.verdict == "worth a look" and ("log(y)" in finding.advice) == (sign > 0)
+
+
+@pytest.mark.parametrize("offset", [0, 17 * 10**17])
+@pytest.mark.parametrize("others", ["v", "v + w + z", "v + w + z + v:w"])
+def test_a_group_shares_the_vif_of_the_one_term_that_it_predicts(others, offset):
+    """Only v correlates with u and u², so their GVIF is 1 / (1 − R²) of v on them."""
+    rows = [(u, e, w, z) for u in range(4) for e, w, z in product([-1, 1], repeat=3)]
+    table = [{"u": offset + u, "v": 9 * u * u + e, "w": w, "z": z} for u, e, w, z in rows]
+    seen = fit_and_diagnose(table, E[:32], formula=f"y ~ u + u^2 + {others}").findings[1].seen
+    vif = 1 + 81 * 49 / 4  # u² has the variance 49/4, and e the variance 1
+    assert f"u ({math.sqrt(vif):.3g}) and v ({vif:.3g})" in seen
