@@ -37,6 +37,7 @@ class ArithmeticParser(TokenStream):
         self.uses_without_factor: dict[str, Token] = {}
         self.protected_features: list[str] = []  # I(a) makes a Boolean a number
         self.operator_count = 0  # in the current variable
+        self.is_removing = False  # whether an odd number of minus signs applies to it
 
     def parse_expression(self) -> Expression:
         """Parse  a + b - c."""
@@ -141,7 +142,8 @@ class ArithmeticParser(TokenStream):
     def parse_feature(self) -> Expression:
         """Parse the name of a feature outside factor()."""
         start, name = self.token, self.parse_column_name()
-        self.uses_without_factor.setdefault(name, start)
+        if not self.is_removing:
+            self.uses_without_factor.setdefault(name, start)
         return Expression.from_feature(name)
 
     def parse_column_name(self) -> str:

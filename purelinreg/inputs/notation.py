@@ -34,7 +34,7 @@ def format_formula(formula: Formula) -> str:
     baselines = dict(formula.factors)
 
     def format_feature(name: str) -> str:
-        text = name if re.fullmatch(r"[^\W\d][\w.]*", name) else _quote_text(name, "`")
+        text = format_name(name)
         if name not in baselines:
             return text
         baseline = baselines[name]
@@ -46,11 +46,19 @@ def format_formula(formula: Formula) -> str:
     def format_variable(variable: Expression) -> str:
         text = format_expression(variable, format_feature)
         is_protected = variable.is_feature and variable.features[0] in formula.numeric_booleans
-        return f"I({text})" if is_protected else text
+        return f"I({prefix}{text})" if is_protected else text
 
+    # R's I(f) is categorical. That is the same model only for a main effect with an intercept.
+    is_additive = formula.has_intercept and all(len(effect) == 1 for effect in formula.effects)
+    prefix = "" if is_additive else "+"
     right_side = " + ".join(map(format_effect, formula.effects)) or "1"
     suffix = "" if formula.has_intercept else " - 1"
     return f"{format_expression(formula.target, format_feature)} ~ {right_side}{suffix}"
+
+
+def format_name(name: str) -> str:
+    """Return the name of a column as a formula requires it: between backticks, if necessary."""
+    return name if re.fullmatch(r"[^\W\d][\w.]*", name) else _quote_text(name, "`")
 
 
 def parenthesize_name(name: str) -> str:

@@ -11,6 +11,7 @@ The notation is R's. The text is parsed by recursive descent, and is never run a
     variable  = ["1" "/"] (name | call) ["^" integer]
 
 Each rule is one method of the parser. arithmetic.py has the rules for an expression and a call.
+As in R, the operators act on variables as they are written; encoding.py expands them afterwards.
 """
 
 import re
@@ -22,7 +23,9 @@ from ..limits import MAX_TERMS
 from ..regression.expressions import Expression
 from ..regression.terms import CONSTANT, Formula, Term
 from .arithmetic import SYNTAX_HINT, ArithmeticParser
-from .notation import format_term
+from .encoding import WrittenEffects, WrittenVariable, expand_variables, is_one_to_one
+from .notation import format_expression, format_name, format_term
+from .tokens import Token
 from .validation import build_term_count_error
 
 NO_INTERCEPT = Term(Expression("no intercept", ()))  # what "0" stands for while a sum is parsed
@@ -57,8 +60,7 @@ class _Parser(ArithmeticParser):
         self.is_categorical = is_categorical
         self.target_name = ""
         self.has_intercept = True
-        self.is_removing = False  # whether an odd number of minus signs applies
-        self.variables: list[Expression] = []  # in the order of their first occurrence
+        self.variables: dict[Expression, WrittenVariable] = {}  # in order of first occurrence
 
     def parse_formula(self, y_name: str | None) -> Formula:
         """Parse the whole text, and put the effects in R's order."""
@@ -71,17 +73,46 @@ class _Parser(ArithmeticParser):
         effects = self.parse_sum()
         if self.token.kind != "end":
             self.raise_error(f"{self.token.text!r} is unexpected. {SYNTAX_HINT}")
-        for name in self.factors.keys() & self.uses_without_factor.keys():
-            token = self.uses_without_factor[name]
-            self.raise_error(f"{name} is used both with factor() and without", token)
+        self.validate_factors(effects)
         if not effects and not self.has_intercept:
             self.raise_error("no term is left to fit")
         # As in R, main effects come first, and then interactions by their order.
-        ordered = [Term(*sorted(e, key=self.variables.index)) for e in sorted(effects, key=len)]
-        used = {name for effect in effects for name in effect.features}
+        ranks = {variable: rank for rank, variable in enumerate(self.variables)}
+        ordered = [Term(*sorted(e, key=ranks.__getitem__)) for e in sorted(effects, key=len)]
+        expanded = self.expand_effects(ordered)
+        used = {name for effect in expanded for name in effect.features}
         factors = tuple(item for item in self.factors.items() if item[0] in used)
         numeric = tuple(dict.fromkeys(self.protected_features))
-        return Formula(target, tuple(ordered), self.has_intercept, factors, numeric)
+        formula = Formula(target, tuple(expanded), self.has_intercept, factors, numeric)
+        if numeric or not is_one_to_one(self.variables):
+            written = WrittenEffects(tuple(ordered), tuple(self.variables.items()))
+            return formula._replace(written=written)
+        return formula
+
+    def expand_effects(self, effects: list[Term]) -> list[Term]:
+        """Return the effects in terms of expressions: a:b and a^2:b for poly(a, 2):b."""
+        for effect in effects:
+            columns = [column for v in effect for column in self.variables[v].columns]
+            if len(set(columns)) < len(columns):
+                self.raise_error(
+                    f"{format_term(effect)} multiplies a column by itself. Remove the interaction, "
+                    "or write the power with I(), as in I(a^2)"
+                )
+        return _remove_duplicates(expand_variables(effects, self.variables))
+
+    def validate_factors(self, effects: list[Term]) -> None:
+        """Raise RegressionError if a feature would have to be both categorical and numeric."""
+        for name in self.factors:
+            message = f"{name} is used both with factor() and without"
+            if name in self.uses_without_factor:
+                self.raise_error(message, self.uses_without_factor[name])
+            # A dot includes the feature too. That is harmless if its levels span its values.
+            bare = Expression.from_feature(format_name(name))
+            uses = [effect for effect in effects if bare in effect]
+            others = self.expand_effects([effect for effect in effects if bare not in effect])
+            is_spanned = uses == [Term(bare)] and Term(Expression.from_feature(name)) in others
+            if uses and not is_spanned and not self.is_categorical(name):
+                self.raise_error(f"{message}. In place of the dot, write (. - {format_name(name)})")
 
     def parse_target(self, y_name: str | None) -> Expression:
         """Parse the left side of the "~". If it is empty, the target is the argument y."""
@@ -109,26 +140,40 @@ class _Parser(ArithmeticParser):
     def parse_sum(self) -> list[Term]:
         """Parse  a + b - c. A 0 or a 1 sets `has_intercept`."""
         effects: list[Term] = []
-        sign, was_removing = self.parse_signs() or "+", self.is_removing
-        while sign:
-            self.is_removing = was_removing != (sign == "-")  # a - (b - 1) removes the removal
-            operand = self.parse_cross()
+        signs, was_removing = ["+", *self.parse_signs()], self.is_removing
+        while signs:
+            is_negative, start = signs.count("-") % 2 == 1, self.token
+            self.is_removing = was_removing != is_negative  # a - (b - 1) removes the removal
+            operand, previous = self.parse_cross(), effects
             if CONSTANT in operand or NO_INTERCEPT in operand:
                 self.has_intercept = (CONSTANT in operand) != self.is_removing
-            elif sign == "+":
-                effects = _remove_duplicates(effects + operand)
+            elif is_negative:
+                effects = self.remove_effects(effects, operand, start)
             else:
-                effects = [effect for effect in effects if effect not in operand]
-            sign = self.parse_signs()
+                effects = _remove_duplicates(effects + operand)
+            if "-" in signs[1:] and effects != previous:
+                self.raise_error("R ignores a term after these signs. Write a single + or -", start)
+            signs = self.parse_signs()
         self.is_removing = was_removing
         return effects
 
-    def parse_signs(self) -> str:
-        """Return the sign that a run of signs amounts to, as in a + -1, or "" if there is none."""
-        signs = "".join(iter(lambda: self.consume_token("+", "-"), ""))
-        if not signs:
-            return ""
-        return "-" if signs.count("-") % 2 else "+"
+    def parse_signs(self) -> list[str]:
+        """Parse a run of signs, as in a + -1."""
+        return list(iter(lambda: self.consume_token("+", "-"), ""))
+
+    def remove_effects(self, effects: list[Term], removed: list[Term], start: Token) -> list[Term]:
+        """Return `effects` without `removed`. R ignores one that is spelled differently."""
+        remaining = [effect for effect in effects if effect not in removed]
+        if absent := [effect for effect in removed if effect not in effects]:
+            present = set(self.expand_effects(remaining))
+            if common := [term for term in self.expand_effects(absent) if term in present]:
+                self.raise_error(
+                    f"R would not remove {format_term(common[0])}, since it was added with another "
+                    "spelling or in poly(). Spell it as it was added, or list only the terms to "
+                    "keep",
+                    start,
+                )
+        return remaining
 
     def parse_cross(self) -> list[Term]:
         """Parse  a * b  and  g / x."""
@@ -145,9 +190,11 @@ class _Parser(ArithmeticParser):
 
     def parse_nesting_slash(self, effects: list[Term]) -> Term:
         """Return the groups within which the right side is nested. A number has no groups."""
+        self.validate_operands(effects)
         group = Term(*dict.fromkeys(variable for effect in effects for variable in effect))
-        names = [v.features[0] for v in group if v.is_feature]
-        if len(names) < len(group) or not all(
+        columns = [column for v in group for column in self.variables[v].columns]
+        names = [column.features[0] for column in columns if column.is_feature]
+        if len(names) < len(columns) or not all(
             n in self.factors or self.is_categorical(n) for n in names
         ):
             quotient = f"I({format_term(group)} / {self.next_token.text})"
@@ -164,33 +211,55 @@ class _Parser(ArithmeticParser):
 
     def multiply_effects(self, left: list[Term], right: list[Term]) -> list[Term]:
         """Return the interaction of each effect in `left` with each in `right`."""
-        if {CONSTANT, NO_INTERCEPT} & {*left, *right}:
-            self.raise_error("0 and 1 can only be added or removed", self.tokens[self.index - 1])
+        self.validate_operands(left, right)
         return _remove_duplicates(Term(*a | b) for a in left for b in right)
+
+    def validate_operands(self, *operands: list[Term]) -> None:
+        """Raise RegressionError unless each operand of an interaction consists of variables."""
+        last_token = self.tokens[self.index - 1]
+        for effects in operands:
+            if CONSTANT in effects or NO_INTERCEPT in effects:
+                self.raise_error("0 and 1 can only be added or removed", last_token)
+            if not effects:
+                self.raise_error("one side of the interaction has no terms", last_token)
 
     def parse_atom(self) -> list[Term]:
         """Parse one operand: 0, 1, a group, a polynomial or a variable."""
-        start, self.operator_count = self.token, 0
+        start, start_index, self.operator_count = self.token, self.index, 0
         if start.text in ("0", "1") and self.next_token.text != "/":
             return [CONSTANT if self.consume_token("0", "1") == "1" else NO_INTERCEPT]
         if start.text in (".", "("):
             return self.parse_group()
         is_polynomial = start.text == "poly" and self.next_token.text == "("
-        variables = self.parse_polynomial() if is_polynomial else [self.parse_variable()]
-        if not variables[0].features:
+        variable = self.parse_polynomial() if is_polynomial else self.parse_variable()
+        column = variable.columns[0]
+        if not column.features:
             self.raise_error("a term must contain a column", start)
-        if self.target_name in variables[0].features:
+        if self.target_name in column.features:
             self.raise_error(f"{self.target_name} is the target, so it cannot be a feature", start)
-        self.variables += variables
-        return list(map(Term, variables))
+        text = self.format_tokens(start_index)
+        if self.index == start_index + 1:
+            text = format_name(*column.features)  # which the text may give in another letter case
+        elif column.exponent != 1 and start.text not in ("I", "poly"):
+            text = f"I({text})"  # R's spelling of a^2
+        return [self.declare_variable(text, variable)]
+
+    def declare_variable(self, text: str, variable: WrittenVariable) -> Term:
+        """Record what `text` stands for, and return its main effect."""
+        self.variables.setdefault(Expression.from_feature(text), variable)
+        return Term(Expression.from_feature(text))
 
     def parse_group(self) -> list[Term]:
         """Parse  .  or  (a + b), and any order of interactions after it."""
         start = self.token
         if self.consume_token("."):
-            others = [Expression.from_feature(n) for n in self.columns if n != self.target_name]
-            self.variables += others
-            effects = _remove_duplicates(map(Term, others))
+            effects = _remove_duplicates(
+                self.declare_variable(
+                    format_name(n), WrittenVariable((Expression.from_feature(n),))
+                )
+                for n in self.columns
+                if n != self.target_name
+            )
         else:
             self.open_parenthesis()
             effects = self.parse_sum()
@@ -199,15 +268,17 @@ class _Parser(ArithmeticParser):
             return effects
         order = self.parse_positive_integer()
         if len(effects) == 1 and start.text == "(":  # R would silently ignore the power
-            power = f"I(({format_term(effects[0])})^{order})"
-            self.raise_error(f"(...)^{order} crosses terms. For a power, write {power}", start)
+            factors = self.expand_effects(effects)[0]
+            power = f"I(({' * '.join(map(format_expression, factors))})^{order})"
+            message = f"(...)^{order} crosses terms. For a power of a number, write {power}"
+            self.raise_error(message, start)
         crossed = effects
         for _ in range(min(order, len(effects)) - 1):
             crossed = _remove_duplicates([*crossed, *self.multiply_effects(effects, crossed)])
         return crossed
 
-    def parse_polynomial(self) -> list[Expression]:
-        """R's default, orthogonal polynomials give the same fit, so `raw` makes no difference."""
+    def parse_polynomial(self) -> WrittenVariable:
+        """Parse  poly(a, 3). Its columns are the raw powers, even where R's are orthogonal."""
         start = self.token
         self.index += 1
         self.open_parenthesis()
@@ -217,23 +288,30 @@ class _Parser(ArithmeticParser):
         if self.consume_token("degree"):
             self.consume_token("=")
         degree = self.parse_positive_integer()
-        for expected in (",",), ("raw",), ("=",), ("TRUE", "True", "T", "FALSE", "False", "F"):
-            if not self.consume_token(*expected):
-                break
-        self.close_parenthesis("poly() takes an expression, a degree and raw = TRUE")
-        return [self.build_power(base, k, start) for k in range(1, degree + 1)]
+        usage, raw = "poly() takes an expression, a degree and raw = TRUE", "FALSE"
+        if self.consume_token(","):
+            has_name = self.consume_token("raw") and self.consume_token("=")
+            raw = self.consume_token("TRUE", "True", "T", "FALSE", "False", "F")
+            if not has_name or not raw:
+                self.raise_error(usage)
+        self.close_parenthesis(usage)
+        powers = tuple(self.build_power(base, k, start) for k in range(1, degree + 1))
+        return WrittenVariable(powers, is_centered=raw.startswith("F"), is_numeric=True)
 
-    def parse_variable(self) -> Expression:
+    def parse_variable(self) -> WrittenVariable:
         """Parse a feature or a call, and any reciprocal or power of it."""
-        start, sign = self.token, 1
+        start, start_index, sign = self.token, self.index, 1
         if start.text == "1" and self.next_token.text == "/":
             self.index, sign = self.index + 2, -1
         is_call = self.token.kind == "name" and self.next_token.text == "("
         base, exponent = self.parse_call() if is_call else self.parse_feature(), 1
+        # In R, any arithmetic converts a Boolean to a number. These operators leave no node.
+        is_numeric = any(t.text in ("+", "^", "**") for t in self.tokens[start_index : self.index])
         if self.consume_token("^", "**"):
             sign *= -1 if self.consume_token("-") else 1
             exponent = self.parse_positive_integer()
-        return base if sign * exponent == 1 else self.build_power(base, sign * exponent, start)
+        column = base if sign * exponent == 1 else self.build_power(base, sign * exponent, start)
+        return WrittenVariable((column,), is_numeric=is_numeric)
 
     def parse_positive_integer(self) -> int:
         """Parse an exponent, a degree or an order of interactions."""

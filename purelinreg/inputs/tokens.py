@@ -53,6 +53,11 @@ class TokenStream:
         self.index += 1
         return text
 
+    def format_tokens(self, start_index: int) -> str:
+        """Return the text consumed since the token at `start_index`, with uniform spacing."""
+        spellings = {",": ", ", "=": " = ", "**": "^"}
+        return "".join(spellings.get(t.text, t.text) for t in self.tokens[start_index : self.index])
+
     def open_parenthesis(self) -> None:
         """Advance past a "("."""
         self.index += 1

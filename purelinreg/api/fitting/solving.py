@@ -1,5 +1,7 @@
 """From sums to a fitted model: validate, solve, and describe a failure in the user's terms."""
 
+__lazy_modules__ = ["purelinreg.inputs.encoding"]
+
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,6 +10,7 @@ from ...columns.exact import RationalColumn
 from ...columns.typed import Column
 from ...errors import DataError, NoUniqueAnswerError
 from ...inputs.dataset import Dataset, ModelInput
+from ...inputs.encoding import validate_encoding
 from ...inputs.matching import Points, match_dataset, match_points
 from ...inputs.notation import format_expression, format_term
 from ...inputs.schema import Feature, Schema
@@ -47,6 +50,9 @@ def solve_sums(sums: Sums, intercept: bool = True) -> FittedModel:
     formula = formula if intercept else formula._replace(has_intercept=False)
     levels = find_levels(sums)
     validate_levels(formula, levels, sums.n)
+    if formula.written:
+        validate_encoding(formula, levels)
+        formula = formula._replace(written=None)  # it would not apply to a derived formula
     terms = encode_terms(formula, levels)
     validate_row_count(sums.n, sums.n - sums.n_counted, len(terms))
     if len(terms) > 2:
