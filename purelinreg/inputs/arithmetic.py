@@ -11,8 +11,9 @@ primary    = number | name | "(" expression ")" | (function | "I") "(" expressio
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from typing import NoReturn
 
-from ..columns.names import find_name, normalize_text
+from ..columns.names import find_matching_names, find_name, normalize_text
 from ..errors import DataError, LimitError
 from ..limits import MAX_CELL_LENGTH, MAX_DEGREE, MAX_EXPONENT, MAX_OPERATORS
 from ..regression.expressions import FUNCTIONS, Expression
@@ -20,6 +21,8 @@ from ..render.text import format_list
 from .tokens import Token, TokenStream
 
 FACTOR_FUNCTIONS = "factor", "as.factor", "C"
+# R and patsy remember the result of these from the fitted rows, or compute it again for new rows.
+COLUMN_STATISTICS = "scale", "center", "standardize", "mean", "median", "sd", "std", "min", "max"
 ONE = Expression("constant", (Fraction(1),))
 SYNTAX_HINT = (
     "Join terms with + - : or *, put arithmetic in I(), and put a name with spaces or operators "
@@ -99,6 +102,8 @@ class ArithmeticParser(TokenStream):
     def parse_call(self) -> Expression:
         """Parse a function, I() or factor(), with its argument."""
         name = self.token.text.removeprefix("np.")
+        if name in COLUMN_STATISTICS:
+            self.raise_statistic_error()
         if name not in (*FUNCTIONS, "I", *FACTOR_FUNCTIONS):
             names = [*FUNCTIONS, "I", *FACTOR_FUNCTIONS, "poly"]
             self.raise_error(
@@ -112,6 +117,16 @@ class ArithmeticParser(TokenStream):
         if name == "I" and argument.is_feature:
             self.protected_features += argument.features
         return self.build_node(name, argument) if name in FUNCTIONS else argument
+
+    def raise_statistic_error(self) -> NoReturn:
+        """Raise RegressionError for a call such as scale(x), whose value depends on other rows."""
+        argument = self.tokens[self.index + 2]
+        x = argument.text if find_matching_names(argument.value, self.columns) else "x"
+        self.raise_error(
+            f"{self.token.text}() is not supported, because a term must depend on one row only. "
+            f"Write the constants, as in I(({x} - 40) / 12) for a mean of 40 and a standard "
+            "deviation of 12, or compute a new column with add_column"
+        )
 
     def parse_number(self) -> Fraction:
         """Parse a decimal number exactly."""

@@ -120,3 +120,16 @@ def test_a_formula_that_r_reads_differently_raises(right_side):
 @pytest.mark.parametrize("right_side", ["a + a^2 - I(a**2)", "a + I(1/b) - 1 / b", "a + B - b"])
 def test_equivalent_notation_is_one_spelling(right_side):
     assert fit_formula(right_side) == fit_formula("a")
+
+
+@pytest.mark.parametrize("right_side", ["scale(b)", "I(b - mean(b))", "I(b / np.std(b))"])
+def test_a_statistic_of_a_column_raises_with_an_equivalent_term(right_side):
+    with assert_raises(plr.RegressionError, "add_column") as error:
+        fit_formula(right_side)
+    [suggestion] = re.findall(r"as in (I\(.*\)) for", str(error.value))
+    assert fit_formula(suggestion).exact.slope == 12 * fit_formula("b").exact.slope
+
+
+def test_an_incomplete_call_of_a_statistic_raises():
+    with assert_raises(plr.RegressionError, "I((x - 40) / 12)"):
+        fit_formula("scale(")
