@@ -9,7 +9,7 @@ A strategy generates x and y as read-only lists of floats. The `options` of ever
     min_rows, max_rows   the bounds on the number of rows
     weights=True         adds a weight from 0.1 to 10 for each row (not for the exact strategies)
 
-Drawing from a strategy raises ValueError if its options are inconsistent.
+Drawing from a strategy raises RegressionError if an option is invalid.
 """
 
 from collections.abc import Callable
@@ -23,6 +23,9 @@ except ImportError:
     raise ImportError(
         "purelinreg.strategies needs Hypothesis. Install it with: pip install hypothesis"
     ) from None
+
+from .errors import RegressionError
+from .inputs.validation import is_integer, validate_flag
 
 __all__ = [
     "Known", "Points", "Weighted", "datasets", "exact_lines", "exact_planes", "extreme_scales",
@@ -59,9 +62,10 @@ class Known(NamedTuple):
 
     @property
     def slope(self) -> float:
-        """The only coefficient. Raises ValueError if there are several."""
-        [slope] = self.coefficients
-        return slope
+        """The only coefficient. Raises RegressionError if there are several."""
+        if len(self.coefficients) > 1:
+            raise RegressionError("A plane has no single slope. Use coefficients.")
+        return self.coefficients[0]
 
 
 def datasets(**options: Any) -> st.SearchStrategy[Any]:
@@ -88,7 +92,7 @@ def exact_planes(draw: st.DrawFn, /, *, features: int | None = 2, **options: Any
 def moderate_scales(draw: st.DrawFn, /, *, features: int | None = None, **options: Any) -> Any:
     """Return a strategy for small or large units, on which any stable solver should pass."""
     # With several features, an SVD loses digits if their scale is far from the constant term's.
-    exponents = st.sampled_from([0, -3, 1] if features and features > 1 else [0, -4, -7, 4])
+    exponents = st.sampled_from([0, -3, 1] if _count_features(features) > 1 else [0, -4, -7, 4])
     x_scale, y_scale = 10.0 ** draw(exponents), 10.0 ** draw(st.integers(-12, 12))
     data = draw(_draw_points(lambda row: [v * x_scale for v in row], features=features, **options))
     return data._replace(y=ReadOnlyList(value * y_scale for value in data.y))
@@ -104,7 +108,7 @@ def large_offsets(draw: st.DrawFn, /, **options: Any) -> Any:
 @st.composite
 def extreme_scales(draw: st.DrawFn, /, *, features: int | None = None, **options: Any) -> Any:
     """Return a strategy that scales each feature, so far that its square may over- or underflow."""
-    scales = [10.0 ** draw(st.integers(-200, 200)) for _ in range(features or 1)]
+    scales = [10.0 ** draw(st.integers(-200, 200)) for _ in range(_count_features(features))]
 
     def scale_features(row: Row) -> Row:
         return list(map(mul, row, scales, strict=True))
@@ -118,8 +122,7 @@ def nearly_collinear(draw: st.DrawFn, /, *, features: int = 2, **options: Any) -
 
     The last feature is the first plus a small perturbation, which is well above rounding error.
     """
-    if features < 2:
-        raise ValueError(f"features must be at least 2 for nearly_collinear; got {features}.")
+    _validate_count(features, "features", 2)
     step = 10.0 ** -draw(st.integers(3, 8))
 
     def replace_last_feature(row: Row) -> Row:
@@ -131,8 +134,8 @@ def nearly_collinear(draw: st.DrawFn, /, *, features: int = 2, **options: Any) -
 def hard_datasets(*, features: int | None = None, **options: Any) -> st.SearchStrategy[Any]:
     """Return the union of large_offsets, extreme_scales and, if features > 1, nearly_collinear."""
     choices = [build(features=features, **options) for build in (large_offsets, extreme_scales)]
-    if features and features > 1:
-        choices.append(nearly_collinear(features=features, **options))
+    if is_integer(features, 2):
+        choices.append(nearly_collinear(features=_count_features(features), **options))
     return st.one_of(choices)
 
 
@@ -161,6 +164,7 @@ def _draw_points(
     **row_limits: Any,
 ) -> Points | Weighted:
     """Draw a table, and apply `transform` to the features of each row."""
+    validate_flag(weights, "weights")
     table = draw(_draw_table(denominator, features, **row_limits))
     x = _freeze_x([transform(row[:-2]) for row in table], features)
     y = ReadOnlyList(row[-2] for row in table)
@@ -181,13 +185,14 @@ def _draw_table(
 
     A row holds the features, in multiples of 1/denominator, then y, then 100·log₁₀ of its weight.
     """
-    feature_count = 1 if features is None else features
+    feature_count = _count_features(features)
+    _validate_count(min_rows, "min_rows", 0)
     min_count = max(min_rows, feature_count + 1)
     max_count = max(DEFAULT_MAX_ROWS, 2 * min_rows, min_count) if max_rows is None else max_rows
-    if feature_count < 1 or min_count > max_count:
-        raise ValueError(
-            "features must be at least 1, and max_rows must exceed features and be at least "
-            f"min_rows; got features={features}, min_rows={min_rows} and max_rows={max_count}."
+    if not is_integer(max_count, min_count):
+        raise RegressionError(
+            "max_rows must be an integer that exceeds features and is at least min_rows; got "
+            f"features={features}, min_rows={min_rows} and max_rows={max_rows!r:.60}."
         )
     denominators = [denominator] * feature_count + [100, 1]
     any_row = st.tuples(*map(_draw_multiple, denominators)).map(list)
@@ -208,6 +213,18 @@ def _draw_table(
     while len(rows) < row_count:
         rows.append([generator.randint(-100 * d, 100 * d) / d for d in denominators])
     return rows
+
+
+def _count_features(features: int | None) -> int:
+    return 1 if features is None else _validate_count(features, "features", 1)
+
+
+def _validate_count(count: int, name: str, minimum: int) -> int:
+    if not is_integer(count, minimum):
+        raise RegressionError(
+            f"{name} must be an integer of at least {minimum}; got {count!r:.60}."
+        )
+    return count
 
 
 def _draw_multiple(denominator: int) -> st.SearchStrategy[float]:

@@ -1,13 +1,16 @@
 """Compare one solver's coefficients with the exact solution, within the bounds of bounds.py."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
 from typing import Any, NamedTuple
 
 from ..api.fitting.model import Model, fit
-from ..columns.coercion import to_builtin, to_list, unwrap_scalar
+from ..columns.coercion import is_missing, to_builtin, to_list, unwrap_scalar
 from ..columns.exact import compute_square_root, dot
 from ..errors import RegressionError
+from ..inputs.validation import validate_flag
 from ..render.text import format_count, format_list, format_number, get_exponent
 from .bounds import compute_error_bounds
 from .reference import build_reference, to_finite_float
@@ -50,6 +53,8 @@ def assert_least_squares(
             f"intercept must be the value to check; got {intercept}. "
             "For a model without an intercept, pass fit_intercept=False."
         )
+    validate_flag(fit_intercept, "fit_intercept")
+    validate_tolerance(tolerance)
     model = fit(x, y, intercept=fit_intercept, degree=degree, formula=formula, weights=weights)
     estimates = label_estimates(model, intercept, slope=slope, coefficients=coefficients)
     if all(value is ... for _, value in estimates):
@@ -58,14 +63,22 @@ def assert_least_squares(
         raise AssertionError("\n  ".join(["Not the least-squares solution.", *mismatches]))
 
 
+def validate_tolerance(tolerance: Any) -> None:
+    is_number = isinstance(tolerance, (Real, Decimal)) and not is_missing(tolerance)
+    if not is_number or not 0 <= tolerance < 1:
+        raise RegressionError(
+            f"tolerance must be a number, at least 0 and less than 1; got {tolerance!r:.60}."
+        )
+
+
 def label_estimates(
     model: Model, intercept: Any, *, slope: Any = ..., coefficients: Any = ...
 ) -> Estimates:
     """Return the values paired with the terms of `model`. Raise RegressionError if they differ."""
     names = list(model.exact.coefficients)
     estimates = [("intercept", unwrap_scalar(intercept))]
-    if slope is ... and coefficients is ...:
-        return estimates + [(name, ...) for name in names]
+    if slope is ... and (coefficients is ... or coefficients is None):
+        return estimates + [(name, coefficients) for name in names]
     if coefficients is ... and len(names) == 1:
         return [*estimates, ("slope", unwrap_scalar(slope))]
     if slope is ...:
@@ -83,12 +96,7 @@ def label_estimates(
 
 
 def find_mismatches(estimates: Estimates, model: Model, tolerance: float) -> list[str]:
-    """Return the lines of a failure message, or none if `estimates` agree with `model`.
-
-    Raise RegressionError if `tolerance` is out of range.
-    """
-    if not 0 <= tolerance < 1:
-        raise RegressionError(f"tolerance must be at least 0 and less than 1; got {tolerance!r}.")
+    """Return the lines of a failure message, or none if `estimates` agree with `model`."""
     reference = build_reference(model)
     bounds = compute_error_bounds(reference, Fraction(tolerance))
     padding = [] if reference.has_intercept else [Fraction(0)]  # the intercept must be exactly 0

@@ -1,7 +1,10 @@
 """Run a solver on a series of test cases, and shrink and report its first failure."""
 
 from ..errors import NoUniqueAnswerError, RegressionError
+from ..inputs.validation import is_integer, validate_degree, validate_flag
+from ..limits import MAX_TERMS
 from ..render.text import format_list
+from .answers import validate_tolerance
 from .causes import LOST_DIGITS
 from .convergence import is_unconverged
 from .runner import Failure, Solver, SolverRunner
@@ -56,10 +59,18 @@ def _validate_options(runner: SolverRunner) -> None:
         raise RegressionError(
             f"solver must be a function, and not its result; got {runner.solver!r:.60}."
         )
+    for name in "hard", "fit_intercept", "unit_scale":
+        validate_flag(getattr(runner, name), name)
     if runner.hard and runner.unit_scale:
         raise RegressionError("hard=True and unit_scale=True are mutually exclusive. Pass one.")
-    if (features := runner.features) is not None and (type(features) is not int or features < 1):
-        raise RegressionError(f"features must be a positive integer or None; got {features!r}.")
+    validate_degree(runner.degree)
+    max_features = MAX_TERMS // runner.degree
+    if runner.features is not None and not is_integer(runner.features, 1, max_features):
+        raise RegressionError(
+            f"features must be None or an integer from 1 to {max_features}; "
+            f"got {runner.features!r:.60}."
+        )
+    validate_tolerance(runner.tolerance)
 
 
 def _shrink_failure(runner: SolverRunner, failure: Failure) -> Failure:

@@ -7,6 +7,7 @@ import statistics
 from ast import literal_eval
 from contextlib import contextmanager
 from copy import deepcopy
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import chain, product
@@ -280,7 +281,16 @@ def test_incorrect_solvers_of_several_features_are_detected(solver, term, option
     assert contains_terms(get_failure_message(solver, features=3, **options), term)
 
 
-@pytest.mark.parametrize("options", [{"solver": (1, 2)}, {"features": 0}, {"tolerance": -1}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"solver": (1, 2)},
+        *({"features": value} for value in (0, 301, True, 2.0, "2")),
+        *({"degree": value} for value in (0, 21, None, 2.5, "2")),
+        *({"tolerance": value} for value in (-1, 1, None, "0.1", [0.1], 1j, Decimal("nan"))),
+        *({name: "no"} for name in ("hard", "fit_intercept", "unit_scale")),
+    ],
+)
 def test_invalid_arguments_to_check_solver_raise(options):
     [(name, value)] = options.items()
     with assert_raises(plr.RegressionError, name, repr(value)):
@@ -679,6 +689,9 @@ def test_options():
         ({"coefficients": [1]}, ["coefficients", "a", "b"]),
         ({"coefficients": {"a": 1, "c": 1}}, ["coefficients", "a", "b"]),
         ({"intercept": 1, "tolerance": -1}, ["tolerance", -1]),
+        ({"intercept": 1, "tolerance": None}, ["tolerance", None]),
+        ({"intercept": 1, "fit_intercept": "no"}, ["fit_intercept", "no"]),
+        ({"coefficients": 5}, ["coefficients", "int"]),
     ],
 )
 def test_invalid_arguments_to_assert_least_squares_raise(arguments, terms):
@@ -689,6 +702,8 @@ def test_invalid_arguments_to_assert_least_squares_raise(arguments, terms):
 def test_a_slope_of_none_never_passes():
     with assert_mismatch("slope", None):
         assert_least_squares(X, Y, slope=None, intercept=1.4)
+    with assert_mismatch("b", None):
+        assert_least_squares(*PLANE, coefficients=None)
 
 
 # Strategies
@@ -752,16 +767,29 @@ def test_examples_shrink_to_ones_that_can_be_checked_by_hand():
 
 
 @pytest.mark.parametrize(
-    "strategy",
+    ("name", "options"),
     [
-        strategies.datasets(features=0),
-        strategies.datasets(min_rows=9, max_rows=8),
-        strategies.nearly_collinear(features=1),
+        *product(
+            ["datasets", "exact_planes", "moderate_scales", "extreme_scales", "hard_datasets"],
+            [{"features": 0}, {"features": "2"}, {"features": 2.5}],
+        ),
+        ("nearly_collinear", {"features": 1}),
+        ("nearly_collinear", {"features": None}),
+        ("exact_lines", {"min_rows": None}),
+        ("datasets", {"min_rows": 9, "max_rows": 8}),
+        ("datasets", {"features": 3, "max_rows": 3}),
+        ("datasets", {"max_rows": 10.0}),
+        ("large_offsets", {"weights": "no"}),
     ],
 )
-def test_impossible_strategies(strategy):
-    with assert_raises(ValueError, "features"):
-        find(strategy, bool)
+def test_an_invalid_option_of_a_strategy_raises(name, options):
+    with assert_raises(plr.RegressionError, *options, *options.values()):
+        find(getattr(strategies, name)(**options), bool)
+
+
+def test_a_plane_has_no_slope():
+    with assert_raises(plr.RegressionError, "slope", "coefficients"):
+        _ = strategies.Known([[0, 0], [1, 0], [0, 1]], [1, 3, 4], 1, [2, 3]).slope
 
 
 def test_without_hypothesis_the_import_says_what_to_install():
