@@ -42,12 +42,13 @@ from .decimal_matrices import (
     transform_matrix,
 )
 from .distributions import CONTEXT
-from .influence import LEVERAGE_TOLERANCE, Residuals
+from .influence import Residuals
 
 type Contrast = Mapping[int, Fraction]  # any vector v, as its nonzero entries by index
 
 LEVERAGE_EXPONENTS = {"HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2}
-KINDS = ("classical", "unscaled", *LEVERAGE_EXPONENTS)
+ROBUST_KINDS = tuple(LEVERAGE_EXPONENTS)
+KINDS = ("classical", "unscaled", *ROBUST_KINDS)
 FLOAT_RANGE_BITS = 1100  # keeps every e² / RSS that a float can hold: the smallest is 2⁻¹⁰⁷⁴
 # Products of exact inverses would have millions of digits, so they are computed in decimals.
 WORKING_DIGITS = 100
@@ -72,13 +73,13 @@ def estimate_robust_covariance(residuals: Residuals, kind: str) -> CovarianceMat
     squares, so it keeps a float's relative accuracy however ill-conditioned X is.
     """
     solution, k = residuals.solution, LEVERAGE_EXPONENTS[kind]
-    one_minus_h = list(1 - residuals.h)
-    if not solution.df or (k and min(one_minus_h) <= LEVERAGE_TOLERANCE):
+    if not solution.df or (k and residuals.find_interpolated_rows()):
         return None
     q = residuals.squares.truncate_precision(FLOAT_RANGE_BITS)
     q /= q.compute_sum() or 1  # e² / RSS, which cannot overflow
     # u is σᵢ² / RSS, so the scale of the sandwich multiplies by the RSS again.
-    u = RationalColumn.from_floats([q_i / d**k for q_i, d in zip(q, one_minus_h, strict=True)])
+    pairs = zip(q, residuals.one_minus_h, strict=True)
+    u = RationalColumn.from_floats([q_i / d**k for q_i, d in pairs])
     M = compute_gram_matrix(residuals.X, u if residuals.w is None else u * residuals.w)
     correction = Fraction(solution.sums.n, solution.df) if kind == "HC1" else 1
     return SandwichMatrix(solution, solution.rss * correction, M)

@@ -15,6 +15,7 @@ distance is 0.5625. With weights, read w·e² for e², and w·vᵀ(XᵀWX)⁻¹v
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from operator import truediv
 from typing import NamedTuple
 
@@ -47,6 +48,15 @@ class Residuals:
         self.h = solution.XtX.compute_row_forms(X)
         if w is not None:
             self.squares, self.h = self.squares * w, self.h * w
+
+    @cached_property
+    def one_minus_h(self) -> list[float]:
+        """1 − h, subtracted before rounding to floats, because it can cancel most digits."""
+        return list(1 - self.h)
+
+    def find_interpolated_rows(self) -> list[int]:
+        """Return the rows whose leverage is exactly 1, so that their residuals must be 0."""
+        return [i for i, d in enumerate(self.one_minus_h) if d <= LEVERAGE_TOLERANCE]
 
 
 class Influence(NamedTuple):

@@ -9,19 +9,20 @@ from ...columns.exact import to_float
 from ...errors import DataError, RegressionError
 from ...inference.covariance import (
     KINDS,
+    ROBUST_KINDS,
     CovarianceMatrix,
     estimate_classical_covariance,
     estimate_robust_covariance,
     estimate_unscaled_covariance,
 )
-from ...inference.influence import LEVERAGE_TOLERANCE
 from ...render.document import Block, TableBlock
 from ...render.records import Result
-from ...render.text import format_list, format_number
-from ..fitting.model import Model, unwrap_model
+from ...render.text import format_number
+from ..fitting.model import Model, get_dataset, unwrap_model
 from ..fitting.solving import FittedModel
+from .arguments import validate_choice
 from .notes import NO_DEGREES_OF_FREEDOM
-from .residuals import analyze_residuals
+from .residuals import ResidualAnalysis, analyze_residuals
 
 
 def compute_covariance(
@@ -30,41 +31,23 @@ def compute_covariance(
     """Return the covariance matrix of the coefficients, for `summary` and `run_wald_test`.
 
     `kind` is "classical", one of the robust "HC0" to "HC3", or "unscaled", for weights 1/σ² with
-    known σ. Only the robust kinds use x, y and `weights`, which must be the fitted rows.
+    known σ. The robust kinds use the fitted rows. If `model` has none, because it is from `solve`
+    or `load`, pass them as x, y and `weights`.
 
     >>> from purelinreg import fit
-    >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
-    >>> round(compute_covariance(fit(x, y), x, y, kind="HC0")["x"]["x"], 9)
+    >>> round(compute_covariance(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), kind="HC0")["x"]["x"], 9)
     0.044
 
     Raises RegressionError if `kind` is invalid, and DataError if the rows are not the fitted ones.
     """
     fitted = unwrap_model(model)
-    if kind not in KINDS:
-        raise RegressionError(f"kind must be one of {format_list(KINDS)}; got {kind!r:.60}.")
-    matrix: CovarianceMatrix | None
-    notes = []
-    if kind == "unscaled":
-        matrix = estimate_unscaled_covariance(fitted.solution)
-    elif kind == "classical":
-        matrix = estimate_classical_covariance(fitted.solution)
-    elif x is None:
-        raise RegressionError(f"kind={kind!r} requires the fitted rows. Pass x and y.")
-    else:
-        analysis = analyze_residuals(fitted, fitted.match_dataset(x, y, weights))
-        matrix = estimate_robust_covariance(analysis.residuals, kind)
-        indices = [i for i, d in enumerate(1 - analysis.residuals.h) if d <= LEVERAGE_TOLERANCE]
-        if fitted.solution.df and indices:
-            outcome = "understates some standard errors" if matrix else "is undefined"
-            notes.append(
-                f"The {kind} covariance {outcome}, because the leverage is 1 at "
-                f"{analysis.format_rows(indices)}: such a row's residual is 0 whatever its error."
-            )
-    if matrix is None and not fitted.solution.df:
-        notes.append(
-            f"Standard errors, p and intervals are undefined because {NO_DEGREES_OF_FREEDOM}."
-        )
-    return Covariance(kind, tuple(notes), Model(fitted), matrix)
+    if isinstance(x, str):
+        raise RegressionError(f"x must be the fitted rows; got {x!r:.60}. Pass a kind as kind=.")
+    validate_choice(kind, "kind", KINDS)
+    if kind not in ROBUST_KINDS:
+        return _build_covariance(fitted, kind, None)
+    analysis = analyze_residuals(fitted, get_dataset(model, x, y, weights))
+    return _build_covariance(fitted, kind, analysis)
 
 
 class Covariance(Result, Mapping[str, Mapping[str, float]]):
@@ -106,15 +89,55 @@ class Covariance(Result, Mapping[str, Mapping[str, float]]):
 
 
 def resolve_covariance(
-    fitted: FittedModel, covariance: object
-) -> tuple[Covariance, CovarianceMatrix | None]:
-    """Return `covariance`, or the classical one if it is None, and its matrix if defined."""
-    covariance = compute_covariance(Model(fitted)) if covariance is None else covariance
-    if not isinstance(covariance, Covariance):
-        raise RegressionError(
-            "covariance must be the result of compute_covariance(model, x, y, kind=...); "
-            f"got {covariance!r:.60}."
+    model: Model, covariance: Covariance | str | None, analysis: ResidualAnalysis | None = None
+) -> Covariance:
+    """Return the Covariance that the argument `covariance` denotes: by default, the classical one.
+
+    A robust kind is computed from `analysis` or, without one, from the rows of `model`.
+    """
+    fitted = unwrap_model(model)
+    if isinstance(covariance, Covariance):
+        if unwrap_model(covariance._model) is not fitted and covariance._model != Model(fitted):
+            raise RegressionError("covariance belongs to another model. Compute it for this one.")
+        return covariance
+    kind = "classical" if covariance is None else covariance
+    validate_choice(kind, "covariance", KINDS)
+    if kind in ROBUST_KINDS and analysis is None:
+        try:
+            rows = get_dataset(model)
+        except DataError:  # its message asks for x and y, which the caller does not take
+            raise DataError(
+                f"covariance={kind!r} requires the fitted rows, and a model from solve, load or a "
+                f"pickle has none. Pass covariance=compute_covariance(model, x, y, kind={kind!r})."
+            ) from None
+        analysis = analyze_residuals(fitted, rows)
+    return _build_covariance(fitted, kind, analysis)
+
+
+def get_covariance_matrix(covariance: Covariance) -> CovarianceMatrix | None:
+    """Return the unrounded matrix, or None if it is undefined."""
+    return covariance._matrix
+
+
+def _build_covariance(
+    fitted: FittedModel, kind: str, analysis: ResidualAnalysis | None
+) -> Covariance:
+    """Return the Covariance of a valid `kind`. A robust one requires `analysis`."""
+    solution, notes = fitted.solution, []
+    if kind in ROBUST_KINDS and analysis:
+        matrix = estimate_robust_covariance(analysis.residuals, kind)
+        if solution.df and (indices := analysis.residuals.find_interpolated_rows()):
+            outcome = "understates some standard errors" if matrix else "is undefined"
+            notes.append(
+                f"The {kind} covariance {outcome}, because the leverage is 1 at "
+                f"{analysis.format_rows(indices)}: such a row's residual is 0 whatever its error."
+            )
+    elif kind == "unscaled":
+        matrix = estimate_unscaled_covariance(solution)
+    else:
+        matrix = estimate_classical_covariance(solution)
+    if matrix is None and not solution.df:
+        notes.append(
+            f"Standard errors, p and intervals are undefined because {NO_DEGREES_OF_FREEDOM}."
         )
-    if unwrap_model(covariance._model) is not fitted and covariance._model != Model(fitted):
-        raise RegressionError("covariance belongs to another model. Compute it for this one.")
-    return covariance, covariance._matrix
+    return Covariance(kind, tuple(notes), Model(fitted), matrix)

@@ -22,15 +22,18 @@ from ...render.text import (
 )
 from ..fitting.model import Model, unwrap_model
 from ..fitting.solving import FittedModel
-from .covariance import Covariance, resolve_covariance
+from .covariance import Covariance, get_covariance_matrix, resolve_covariance
 from .notes import describe_perfect_fit, describe_scale
 
 
-def summary(model: Model, *, level: float = 0.95, covariance: Covariance | None = None) -> Summary:
+def summary(
+    model: Model, *, level: float = 0.95, covariance: Covariance | str | None = None
+) -> Summary:
     """Return the standard errors, t tests and confidence intervals of `model`, as R does.
 
-    `level` is the confidence level, and `covariance` is from `compute_covariance`; the default is
-    the classical one. Raises RegressionError if an argument is invalid.
+    `level` is the confidence level, and `covariance` is a kind, such as "HC3", or a result of
+    `compute_covariance`; the default is the classical one. Raises RegressionError if an argument
+    is invalid, and DataError if a robust kind is named for a model that has no rows.
 
     >>> from purelinreg import fit
     >>> intercept, slope = summary(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])).terms
@@ -40,7 +43,8 @@ def summary(model: Model, *, level: float = 0.95, covariance: Covariance | None 
     fitted, level = unwrap_model(model), validate_level(level)
     solution = fitted.solution
     s = compute_square_root(solution.residual_variance) if solution.df else None
-    covariance, V = resolve_covariance(fitted, covariance)
+    covariance = resolve_covariance(model, covariance)
+    V = get_covariance_matrix(covariance)
     estimates = estimate_coefficients(V) if V else [None] * len(solution.b)
     rows = zip(fitted.term_names, solution.b, estimates, strict=True)
     f = f_p = math.nan

@@ -7,8 +7,7 @@ from typing import Any
 
 from ...columns.coercion import is_sequence, to_list, to_rational_column
 from ...columns.exact import FLOAT_ROUNDING_ERROR, to_float
-from ...columns.names import MAX_NAMES_LISTED, find_matching_names
-from ...errors import DataError, LimitError, RegressionError
+from ...errors import LimitError, RegressionError
 from ...inference.covariance import Contrast
 from ...inference.estimates import ALTERNATIVES
 from ...inference.wald import (
@@ -31,7 +30,8 @@ from ...render.text import (
     format_sum,
 )
 from ..fitting.model import Model, unwrap_model
-from .covariance import Covariance, resolve_covariance
+from .arguments import find_term, validate_choice
+from .covariance import Covariance, get_covariance_matrix, resolve_covariance
 from .notes import describe_perfect_fit
 from .summary import format_f_test
 
@@ -42,7 +42,7 @@ def run_wald_test(
     value: Any = 0,
     *,
     alternative: str = "two-sided",
-    covariance: Covariance | None = None,
+    covariance: Covariance | str | None = None,
     level: float = 0.95,
 ) -> WaldTest:
     """Test the null hypothesis that a linear combination of the coefficients equals `value`.
@@ -61,15 +61,13 @@ def run_wald_test(
     Raises DataError for an unknown term, and RegressionError for any other invalid argument.
     """
     fitted, level = unwrap_model(model), validate_level(level)
-    covariance, V = resolve_covariance(fitted, covariance)
     R = _convert_contrasts(contrasts, fitted.term_names)
     values = _convert_values(value, len(R))
-    if alternative not in ALTERNATIVES:
-        raise RegressionError(
-            f"alternative must be one of {format_list(ALTERNATIVES)}; got {alternative!r:.60}."
-        )
+    validate_choice(alternative, "alternative", ALTERNATIVES)
     if len(R) > 1 and alternative != "two-sided":
         raise RegressionError(f"alternative={alternative!r} requires one contrast; got {len(R)}.")
+    covariance = resolve_covariance(model, covariance)
+    V = get_covariance_matrix(covariance)
 
     # In floats, 3 × 0.1 is not 0.3, so a repeated hypothesis would pass for a new one.
     has_fractions = any(not a.is_integer() for v in R for a in v.values())
@@ -168,11 +166,7 @@ def _convert_contrasts(contrasts: Any, names: Sequence[str]) -> list[Contrast]:
     R: list[dict[int, Fraction]] = [{} for _ in mappings]
     for v, mapping in zip(R, mappings, strict=True):
         for name, multiplier in mapping.items():
-            matches = find_matching_names(str(name), names)
-            if len(matches) != 1:
-                terms = format_list(list(map(repr, names)), MAX_NAMES_LISTED)
-                raise DataError(f"{name!r} does not name one term. The terms are {terms}.")
-            [j] = matches
+            j = find_term(str(name), names)
             v[j] = v.get(j, 0) + to_exact_number(multiplier, str(name))
     return list(R)
 

@@ -24,7 +24,7 @@ from ...render.document import Block
 from ...render.records import Result, get_blocks
 from ...render.text import format_count, format_list
 from ..analysis.residuals import ResidualAnalysis, analyze_residuals
-from ..fitting.model import Model, unwrap_model
+from ..fitting.model import Model, get_dataset, unwrap_model
 from ..fitting.solving import FittedModel
 from . import findings
 from .findings import (
@@ -40,19 +40,19 @@ MAX_SMALL_SAMPLE_SIZE = 29
 CONSTANT_RESIDUALS = "the residuals are all equal"
 
 
-def diagnose(model: Model, x: Any, y: Any = None, *, weights: Any = None) -> Diagnosis:
-    """Check six assumptions of `model`, on the rows x, y and `weights` that it was fitted on.
+def diagnose(model: Model, x: Any = None, y: Any = None, *, weights: Any = None) -> Diagnosis:
+    """Check six assumptions of `model`, on the rows that it was fitted on.
+
+    A model from `solve` or `load` has no rows, so pass them as x, y and `weights`.
 
     >>> from purelinreg import fit
-    >>> x = range(12)
-    >>> y = [value**2 for value in x]
-    >>> diagnose(fit(x, y), x, y).concerns
+    >>> diagnose(fit(range(12), [x**2 for x in range(12)])).concerns
     ['Linearity']
 
     Raises DataError if the rows are not the fitted ones, and RegressionError for an invalid model.
     """
-    fitted = unwrap_model(model)
-    return build_diagnosis(analyze_residuals(fitted, fitted.match_dataset(x, y, weights)))
+    rows = get_dataset(model, x, y, weights)
+    return build_diagnosis(analyze_residuals(unwrap_model(model), rows))
 
 
 class Diagnosis(Result):

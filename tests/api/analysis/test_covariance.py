@@ -88,9 +88,10 @@ def test_a_group_without_residuals_has_no_robust_test():
     ("call", "terms"),
     [
         (lambda m: plr.compute_covariance(m, kind="HC4"), ["kind", "'HC4'", "HC3"]),
-        (lambda m: plr.compute_covariance(m, kind="HC3"), ["x", "y"]),
+        (lambda m: plr.compute_covariance(plr.solve(m.sums), kind="HC3"), ["x", "y"]),
+        (lambda m: plr.compute_covariance(m, "HC3"), ["x", "'HC3'", "kind="]),
         (lambda m: plr.compute_covariance(m, X, Y[::-1], kind="HC3"), ["fitted"]),
-        (lambda m: plr.summary(m, covariance="HC3"), ["compute_covariance"]),
+        (lambda m: plr.summary(m, covariance="robust"), ["covariance", "'robust'", "HC3"]),
         (lambda m: plr.summary(m, covariance=plr.compute_covariance(plr.fit(Y, X))), ["model"]),
     ],
 )
@@ -151,3 +152,26 @@ def test_a_robust_covariance_of_0_has_no_rounding_error():
     covariance = plr.compute_covariance(plr.fit(x, y), x, y, kind="HC0")
     entries = [entry for row in covariance.values() for entry in row.values()]
     assert entries == pytest.approx([0, 0, 0, 0, 14 / 9, 0, 0, 0, 2 / 9], rel=1e-15, abs=0)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_name_of_a_kind_uses_the_rows_and_weights_of_the_model(kind):
+    x, y = PLANE[0]["b"], PLANE[1]
+    model = plr.fit(x, y, weights=WEIGHTS)
+    variances = [
+        plr.compute_covariance(model, kind=kind)["x"]["x"],
+        plr.summary(model, covariance=kind).terms[1].standard_error ** 2,
+        plr.run_wald_test(model, {"x": 1}, covariance=kind).standard_error ** 2,
+    ]
+    expected = float(compute_slope_variance(x, y, WEIGHTS, kind))
+    assert variances == pytest.approx([expected] * 3, rel=1e-14)
+
+
+def test_a_model_without_rows_suggests_a_call_that_takes_them():
+    model = plr.solve(plr.Sums.of(X, Y))
+    assert plr.summary(model, covariance="unscaled").covariance == "unscaled"
+    with pytest.raises(plr.DataError) as exception_info:
+        plr.summary(model, covariance="HC0")
+    option = str(exception_info.value).rpartition("Pass ")[2].rstrip(".")
+    table = eval(f"summary(model, {option})", {**vars(plr), "model": model, "x": X, "y": Y})
+    assert table.terms[1].standard_error ** 2 == pytest.approx(0.044)

@@ -14,7 +14,7 @@ from purelinreg import strategies
 
 
 def fit_and_diagnose(x, y, weights=None, **options):
-    return plr.diagnose(plr.fit(x, y, weights=weights, **options), x, y, weights=weights)
+    return plr.diagnose(plr.fit(x, y, weights=weights, **options))
 
 
 def generate_noise(n, seed=2):
@@ -234,6 +234,14 @@ def test_models_without_an_intercept():
     explicit_constant = fit_and_diagnose({"one": [1] * 200, "u": U}, E, intercept=False)
     assert explicit_constant.reset.p == pytest.approx(fit_and_diagnose(U, E).reset.p)
     assert explicit_constant.findings[2].verdict == "undefined"
+
+
+def test_a_model_without_rows_is_diagnosed_from_its_arguments():
+    weights = [1, 2, 0, 3, 1, 2, 1, 4]
+    model = plr.solve(plr.Sums.of(*PLANE, weights=weights))
+    assert plr.diagnose(model, *PLANE, weights=weights) == fit_and_diagnose(*PLANE, weights)
+    with assert_raises(plr.DataError, "x", "y"):
+        plr.diagnose(model)
 
 
 def test_only_the_fitted_rows_can_be_diagnosed():
