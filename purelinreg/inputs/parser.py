@@ -212,7 +212,7 @@ class _Parser(ArithmeticParser):
     def multiply_effects(self, left: list[Term], right: list[Term]) -> list[Term]:
         """Return the interaction of each effect in `left` with each in `right`."""
         self.validate_operands(left, right)
-        return _remove_duplicates(Term(*a | b) for a in left for b in right)
+        return _remove_duplicates(Term(*dict.fromkeys((*a, *b))) for a in left for b in right)
 
     def validate_operands(self, *operands: list[Term]) -> None:
         """Raise RegressionError unless each operand of an interaction consists of variables."""

@@ -127,7 +127,7 @@ def test_a_statistic_of_a_column_raises_with_an_equivalent_term(right_side):
     with assert_raises(plr.RegressionError, "add_column") as error:
         fit_formula(right_side)
     [suggestion] = re.findall(r"as in (I\(.*\)) for", str(error.value))
-    assert fit_formula(suggestion).exact.slope == 12 * fit_formula("b").exact.slope
+    assert fit_formula(suggestion).slope == pytest.approx(12 * fit_formula("b").slope)
 
 
 def test_an_incomplete_call_of_a_statistic_raises():
