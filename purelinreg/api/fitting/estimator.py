@@ -6,6 +6,7 @@ scikit-learn's estimator checks match parts of the error messages, so some keep 
 
 import sys
 import warnings
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -32,6 +33,7 @@ from ..lesson import r2_score
 from .evaluation import evaluate_terms
 from .model import solve
 from .rank import MinimumNormFit, fit_minimum_norm
+from .routing import UNCHANGED, Request, build_default_requests, set_weight_request
 
 
 class NotFittedError(RegressionError, AttributeError):
@@ -148,6 +150,26 @@ class LinearRegression:
         if unknown := params.keys() - self.get_params().keys():
             raise RegressionError(f"There is no parameter {min(unknown)}, only fit_intercept.")
         vars(self).update(params)
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        """Return scikit-learn's MetadataRequest. Raises RegressionError if it is not imported."""
+        if "_metadata_request" in vars(self):
+            return deepcopy(vars(self)["_metadata_request"])
+        return build_default_requests()
+
+    def set_fit_request(self, *, sample_weight: Request = UNCHANGED) -> LinearRegression:
+        """Set whether a pipeline passes `sample_weight` to `fit`, and return self.
+
+        The value is True, False, None to make passing it an error, or another name for it. Raises
+        RegressionError for any other value, or if metadata routing is not enabled.
+        """
+        set_weight_request(self, "fit", sample_weight)
+        return self
+
+    def set_score_request(self, *, sample_weight: Request = UNCHANGED) -> LinearRegression:
+        """The same as `set_fit_request`, for `score`."""
+        set_weight_request(self, "score", sample_weight)
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
