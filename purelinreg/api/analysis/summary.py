@@ -2,8 +2,11 @@
 
 import math
 from fractions import Fraction
+from typing import Any, SupportsIndex
 
 from ...columns.exact import compute_square_root, to_float
+from ...columns.names import find_matching_names
+from ...errors import RegressionError
 from ...inference.anova import run_overall_f_test
 from ...inference.covariance import CovarianceMatrix
 from ...inference.estimates import LinearEstimate
@@ -22,6 +25,7 @@ from ...render.text import (
 )
 from ..fitting.model import Model, unwrap_model
 from ..fitting.solving import FittedModel
+from .arguments import find_term
 from .covariance import Covariance, get_covariance_matrix, resolve_covariance
 from .notes import describe_perfect_fit, describe_scale
 
@@ -36,7 +40,7 @@ def summary(
     is invalid, and DataError if a robust kind is named for a model that has no rows.
 
     >>> from purelinreg import fit
-    >>> intercept, slope = summary(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])).terms
+    >>> slope = summary(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])).terms["x"]
     >>> slope.estimate, round(slope.standard_error, 4), round(slope.p, 4)
     (1.0, 0.3266, 0.0549)
     """
@@ -54,7 +58,7 @@ def summary(
         slopes = [{j: Fraction(1)} for j, term in enumerate(solution.terms) if term]
         f, f_p = run_joint_test(V, slopes, [Fraction(0)] * len(slopes))
     return Summary(
-        terms=tuple(_build_row(name, b, estimate, level) for name, b, estimate in rows),
+        terms=Estimates(_build_row(name, b, estimate, level) for name, b, estimate in rows),
         n=fitted.sums.n,
         residual_df=solution.df,
         residual_standard_error=to_float(s, "the residual standard error"),
@@ -83,10 +87,28 @@ class Estimate(Record):
     high: float
 
 
+class Estimates(tuple[Estimate, ...]):
+    """The rows of the coefficient table: a tuple that a term's name also indexes."""
+
+    __slots__ = ()
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            key = find_term(key, [row.name for row in self])
+        elif isinstance(key, bool) or not isinstance(key, (slice, SupportsIndex)):
+            raise RegressionError(f"terms takes a term's name or an index; got {key!r:.60}.")
+        return super().__getitem__(key)
+
+    def __contains__(self, item: object) -> bool:
+        if isinstance(item, str):
+            return bool(find_matching_names(item, [row.name for row in self]))
+        return super().__contains__(item)
+
+
 class Summary(Result):
     """The coefficient table, and the statistics of the whole model. An undefined value is nan."""
 
-    terms: tuple[Estimate, ...]  # the intercept first
+    terms: Estimates  # the intercept first
     n: int
     residual_df: int
     residual_standard_error: float  # s = √(RSS / df), whereas the RMSE is √(RSS / n)

@@ -1,6 +1,7 @@
 """The coefficient table."""
 
 import math
+import pickle
 from decimal import Context, localcontext
 from fractions import Fraction
 from functools import partial
@@ -163,3 +164,33 @@ def test_with_known_errors_the_overall_test_prints_as_chi_squared():
     assert (table.f, table.f_p) == build_approx((2, math.exp(-4 / 2)))  # the tail of χ²(2)
     assert "χ² = 4 on 2 degrees of freedom, p = 0.135" in " ".join(str(table).split())
     assert str(table).split()[:6] == ["term", "estimate", "std.", "error", "(unscaled)", "z"]
+
+
+def test_the_terms_are_a_tuple_that_also_takes_a_name():
+    terms = plr.summary(plr.fit({"a": [1, 2, 3, 4], "B": [1, 0, 2, 5]}, [13, 5, 27, 59])).terms
+    assert [terms[name].estimate for name in ("intercept", "a", "B", "b")] == [1, 2, 10, 10]
+    intercept, a, b = terms
+    assert isinstance(terms, tuple) and terms == (intercept, a, b) and terms[1:] == (a, terms[-1])
+    assert "a" in terms and a in terms and "c" not in terms
+    assert pickle.loads(pickle.dumps(terms))["a"] == a
+
+
+@pytest.mark.parametrize(
+    ("key", "exception_type", "terms"),
+    [
+        ("z", plr.DataError, ["'z'", "'intercept'", "'x'"]),
+        (True, plr.RegressionError, ["terms", "True"]),
+        (1.0, plr.RegressionError, ["terms", 1.0]),
+        (2, IndexError, []),
+    ],
+)
+def test_a_term_that_does_not_exist_raises(key, exception_type, terms):
+    with assert_raises(exception_type, *terms):
+        plr.summary(plr.fit(X, Y)).terms[key]
+
+
+def test_a_feature_named_intercept_has_only_an_index():
+    terms = plr.summary(plr.fit({"intercept": X}, Y)).terms
+    with assert_raises(plr.DataError, "'intercept'"):
+        terms["intercept"]
+    assert terms[1].estimate == 1
