@@ -86,7 +86,7 @@ def test_an_offset_in_x_changes_no_slopes_error_and_no_interval(data, offset):
     shifted = [[a + offset, b] for a, b in integer_rows]
     before, after = plr.fit(integer_rows, data.y), plr.fit(shifted, data.y)
     assert repr(plr.summary(before).terms[1:]) == repr(plr.summary(after).terms[1:])
-    assert repr(plr.intervals(before, integer_rows)) == repr(plr.intervals(after, shifted))
+    assert plr.intervals(before, integer_rows) == plr.intervals(after, shifted)
 
 
 @pytest.mark.parametrize("level", [0, 1, 95, math.nan, "0.9"])
