@@ -23,7 +23,7 @@ from ..columns.exact import RationalColumn
 from ..regression.factorization import QUADRATIC_FORM_BITS
 from ..regression.gram import combine_columns
 from ..regression.least_squares import Solution
-from .distributions import compute_t_critical_value
+from .distributions import compute_t_critical_value, compute_t_p_value
 
 LEVERAGE_TOLERANCE = 1e-40  # a smaller 1 − h is taken as 0; well above h's error of 1e-57
 MIN_UNIT_LEVERAGE = 1 - 1e-9  # above this, the other rows hardly affect the row's fitted value
@@ -118,3 +118,8 @@ def find_outliers(influence: Influence, df: int) -> list[int]:
     alpha = FAMILYWISE_ALPHA / len(influence.studentized)
     critical_value = compute_t_critical_value(alpha, max(1, df - 1))
     return [i for i, t in enumerate(influence.studentized) if abs(t) > critical_value]
+
+
+def compute_bonferroni_p_value(t: float, n: int, df: int) -> float:
+    """Return the p-value of the studentized residual t, corrected for the n tests."""
+    return min(1.0, n * compute_t_p_value(t, df - 1))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ...inference.influence import (
     MAX_COOKS_DISTANCE,
+    compute_bonferroni_p_value,
     find_influential_rows,
     find_outliers,
     find_unit_leverage_rows,
@@ -211,11 +212,10 @@ def check_influence(analysis: ResidualAnalysis) -> Finding:
     can_skip = analysis.dataset.y.metadata.lines and 0 < len(indices) <= min(
         MAX_SKIPPED_ROWS, df - 1
     )
-    largest = max(filterfalse(math.isnan, influence.cooks_distance), default=math.nan)
     return _build_finding(
         "Influence",
         f"no row is an outlier or is influential (Cook's distance is under {MAX_COOKS_DISTANCE}).",
-        ("largest Cook's D", largest, math.nan),
+        _select_influence_statistic(analysis, outliers, influential),
         _interpret_influence(analysis, outliers, influential),
         "Check those rows for errors, and fit without them to see what changes. Do not drop a row "
         "only because it fits badly.",
@@ -270,6 +270,20 @@ def _interpret_durbin_watson(test: AssumptionTest, n: int) -> _Observation:
         return _Observation(Verdict.NO_CONCERN, f"{value}, which chance can explain.")
     verdict = Verdict.SLIGHT if abs(d - 2) < MAX_SLIGHT_DURBIN_WATSON_DISTANCE else Verdict.CONCERN
     return _Observation(verdict, f"{'positive' if d < 2 else 'negative'} autocorrelation: {value}.")
+
+
+def _select_influence_statistic(
+    analysis: ResidualAnalysis, outliers: list[int], influential: list[int]
+) -> tuple[str, float, float]:
+    """Return the measure that raised a concern, or else Cook's distance, as `Finding._test`."""
+    influence, df = analysis.influence, analysis.fitted.solution.df
+    if outliers and not influential:
+        t = max((influence.studentized[i] for i in outliers), key=abs)
+        return "Bonferroni outlier t", t, compute_bonferroni_p_value(t, len(influence.leverage), df)
+    if find_unit_leverage_rows(influence) and not (influential or analysis.why_undefined):
+        return "largest leverage", max(influence.leverage), math.nan
+    largest = max(filterfalse(math.isnan, influence.cooks_distance), default=math.nan)
+    return "largest Cook's D", largest, math.nan
 
 
 def _interpret_influence(

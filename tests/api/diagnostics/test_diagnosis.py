@@ -1,6 +1,7 @@
 """Each check detects a simulated violation of its assumption, or reports why it cannot."""
 
 import math
+import re
 from fractions import Fraction
 from itertools import pairwise, product
 from random import Random
@@ -411,3 +412,23 @@ def test_a_group_shares_the_vif_of_the_one_term_that_it_predicts(others, offset)
     seen = fit_and_diagnose(table, E[:32], formula=f"y ~ u + u^2 + {others}").findings[1].seen
     vif = 1 + 81 * 49 / 4  # u² has the variance 49/4, and e the variance 1
     assert f"u ({math.sqrt(vif):.3g}) and v ({vif:.3g})" in seen
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "formula", "cells"),
+    [
+        (X, Y, None, ["largest Cook's D", "0.6328", "too few rows to tell"]),
+        (X, [*Y[:4], 8], None, ["largest Cook's D", "1.172", "worth a look"]),
+        (X, [1, 2, 3, 4, 9], None, ["largest Cook's D", "2.25", "worth a look"]),
+        # t = -12 / √(1 + 1/3), and p is 4 times the tail of t(2), 1 − |t| / √(2 + t²).
+        (
+            X[:4], [-1, 0, 1, -12], "y ~ 1",
+            ["Bonferroni outlier t", "-10.39", "0.0365", "worth a look"],
+        ),
+        (list("aaaab"), Y, None, ["largest leverage", "1", "worth a look"]),
+        ([1, 3], [2, 8], None, ["largest Cook's D", "undefined", "undefined"]),
+    ],
+)  # fmt: skip
+def test_the_influence_row_shows_the_statistic_behind_its_verdict(x, y, formula, cells):
+    row = str(fit_and_diagnose(x, y, formula=formula)).splitlines()[6]
+    assert re.split(r"  +", row) == ["Influence", *cells]
