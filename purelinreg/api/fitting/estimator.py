@@ -8,10 +8,12 @@ import sys
 import warnings
 from copy import deepcopy
 from functools import cache
+from numbers import Number
 from typing import Any
 
 from ...columns.coercion import (
     get_column_keys,
+    get_declared_levels,
     get_single_column,
     has_element_type,
     is_sequence,
@@ -20,7 +22,7 @@ from ...columns.coercion import (
 )
 from ...columns.exact import RationalColumn, to_float
 from ...errors import DataError, RegressionError
-from ...inputs.containers import Frame
+from ...inputs.containers import Frame, get_column_name
 from ...inputs.conversion import to_numeric_column
 from ...inputs.dataset import build_polynomial_input
 from ...inputs.matching import match_points
@@ -31,13 +33,18 @@ from ...regression.terms import CONSTANT
 from ...render.text import format_list
 from ..lesson import r2_score
 from .evaluation import evaluate_terms
-from .model import solve
+from .model import FittedRows, Model
 from .rank import MinimumNormFit, fit_minimum_norm
 from .routing import UNCHANGED, Request, build_default_requests, set_weight_request
+from .solving import solve_sums
 
 
-class NotFittedError(RegressionError, AttributeError):
+class UndefinedAttributeError(RegressionError, AttributeError):
     """An AttributeError too, because scikit-learn calls `hasattr` on the fitted attributes."""
+
+
+class NotFittedError(UndefinedAttributeError):
+    """`fit` has not been called."""
 
 
 class LinearRegression:
@@ -63,17 +70,19 @@ class LinearRegression:
         validate_flag(self.fit_intercept, "fit_intercept")
         if 0 in (shape := getattr(X, "shape", ()))[1:]:
             raise DataError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
-        frame, (targets, is_target_2d) = Frame(X), _split_targets(y)
+        frame, (targets, is_target_2d) = Frame(_decode_categoricals(X)), _split_targets(y)
         weights = _broadcast_weights(sample_weight, targets[0])
         inputs = [build_polynomial_input(frame, target, 1, weights) for target in targets]
         if inputs[0].dataset.y and not inputs[0].dataset.find_positive_weight_rows():
             raise DataError("Every sample_weight is zero; at least one weight must be positive.")
         self._fits = [fit_minimum_norm(each, bool(self.fit_intercept)) for each in inputs]
+        self._rows = [FittedRows(each.dataset, each.source_columns) for each in inputs]
         self._is_target_2d, self._returns_arrays = is_target_2d, _is_array(X) or _is_array(y)
         if dependent := self._fits[0].dependent_terms:
             warnings.warn(
-                f"X has rank {self.rank_}, because these columns are constant or depend linearly "
-                f"on the others: {format_list(list(map(format_term, dependent)), len(dependent))}. "
+                f"X has rank {self.rank_}, because these columns depend linearly on the others, or "
+                "are constant in comparison with them: "
+                f"{format_list(list(map(format_term, dependent)), len(dependent))}. "
                 "coef_ is the minimum-norm solution, one of many that fit equally well.",
                 stacklevel=2,
             )
@@ -100,7 +109,15 @@ class LinearRegression:
 
     @property
     def coef_(self) -> Any:
-        """The coefficient of each feature or, for a two-dimensional y, a row for each target."""
+        """The coefficient of each feature or, for a two-dimensional y, a row for each target.
+
+        Raises RegressionError if X has a text column, which has a coefficient for each level.
+        """
+        if levels := self._get_fits()[0].levels:
+            raise UndefinedAttributeError(
+                f"coef_ has one value for each column, but {format_list(list(levels))} holds text "
+                "and has one for each level. Use model_.coefficients, which names them."
+            )
         rows = [[to_float(b, "a coefficient") for b in fit.b] for fit in self._get_fits()]
         return self._convert_output(rows if self._is_target_2d else rows[0])
 
@@ -133,8 +150,19 @@ class LinearRegression:
     @property
     def model_(self) -> Any:
         """The Model of the independent columns or, for several targets, a list of them."""
-        models = [fit.independent_sums and solve(fit.independent_sums) for fit in self._get_fits()]
+        sums = [fit.independent_sums for fit in self._get_fits()]
+        models = [
+            None if each is None else Model(solve_sums(each), rows)
+            for each, rows in zip(sums, self._rows, strict=True)
+        ]
         return models if len(models) > 1 else models[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no rows, as with a Model."""
+        state = vars(self).copy()
+        if "_rows" in state:
+            state["_rows"] = [None] * len(self._rows)
+        return state
 
     def __repr__(self) -> str:
         return f"LinearRegression({'' if self.fit_intercept else 'fit_intercept=False'})"
@@ -193,6 +221,30 @@ class LinearRegression:
             raise error_type("This LinearRegression is not fitted yet. Call fit(X, y) first.")
         return self._fits
 
+    def _get_equivalent_model(self) -> Model:
+        """Return the Model that predicts as this does, or raise RegressionError if none does."""
+        fit, *others = self._get_fits()
+        if others:
+            raise RegressionError(
+                f"model is a LinearRegression of {len(self._fits)} targets. Pass the Model of one "
+                "target, such as regressor.model_[0]."
+            )
+        if fit.independent_sums is None:
+            raise RegressionError(
+                "model is a LinearRegression with no nonzero column or intercept."
+            )
+        shared = [
+            t for t, b in zip(fit.terms, fit.b, strict=True) if b and t in fit.dependent_terms
+        ]
+        if shared:
+            raise RegressionError(
+                f"model is a LinearRegression of rank {self.rank_}, whose coefficients are not "
+                f"identifiable. Remove {format_list(list(map(format_term, shared)))} from X, or "
+                "pass regressor.model_, which is the model without them."
+            )
+        model: Model = self.model_
+        return model
+
     def _compute_predictions(self, X: Any) -> list[RationalColumn]:
         first, expected = self._get_fits()[0], self.n_features_in_
         shape: tuple[int, ...] = getattr(X, "shape", ())
@@ -201,7 +253,9 @@ class LinearRegression:
                 f"X has {shape[1]} features, but LinearRegression is expecting {expected} features "
                 "as input."
             )
-        features, n, _ = match_points(X, first.schema, first.levels, by_position=True)
+        features, n, _ = match_points(
+            _decode_categoricals(X), first.schema, first.levels, by_position=True
+        )
         design = evaluate_terms([CONSTANT, *first.terms], features, n)
         return [combine_columns(design, [fit.intercept, *fit.b]) for fit in self._fits]
 
@@ -223,11 +277,34 @@ def _split_targets(y: Any) -> tuple[list[Any], bool]:
     if not is_table:
         y = y if has_element_type(y) else to_list(y, "y")
         if not (isinstance(y, list) and y and is_sequence(y[0])):
-            return [y], False
-    frame = Frame(y)
+            return [_decode_categoricals(y)], False
+    frame = Frame(_decode_categoricals(y))
     if frame.is_named:
         return [{name: frame.get_values(name)} for name in frame.names], True
     return [frame.get_values(name) for name in frame.names], True
+
+
+def _decode_categoricals(container: Any) -> Any:
+    """Return a column or a data frame with each categorical column of numbers as plain numbers.
+
+    scikit-learn converts its input to an array, which loses the categorical type.
+    """
+
+    def has_numeric_levels(values: Any) -> bool:
+        levels = get_declared_levels(values) or []
+        return bool(levels) and all(isinstance(level, Number) for level in levels)
+
+    if (keys := get_column_keys(container)) is None:
+        if not has_numeric_levels(container):
+            return container
+        name, numbers = get_column_name(container), to_list(container, "X")
+        return {name: numbers} if name else numbers
+    # A Table, which converts each column on access, has none. Nor has a sparse matrix of keys.
+    if hasattr(type(container), "labels") or hasattr(container, "toarray"):
+        return container
+    columns = {key: container[key] for key in keys}
+    decoded = {key: to_list(c, str(key)) for key, c in columns.items() if has_numeric_levels(c)}
+    return columns | decoded if decoded else container
 
 
 def _broadcast_weights(weights: Any, target: Any) -> Any:

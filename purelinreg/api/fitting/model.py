@@ -345,7 +345,8 @@ def get_schema(model: Model) -> Schema:
 
 
 def _to_model(model: Any) -> Model:
-    model = model.model_ if hasattr(type(model), "model_") else model
+    if hasattr(type(model), "_get_equivalent_model"):  # a LinearRegression
+        model = model._get_equivalent_model()
     if isinstance(model, Model):
         return model
     hint = " For several targets, pass one of regressor.model_." if isinstance(model, list) else ""

@@ -1,5 +1,6 @@
 """LinearRegression does what scikit-learn's does, on designs of any rank."""
 
+import pickle
 import re
 import warnings
 from fractions import Fraction
@@ -140,3 +141,88 @@ def test_a_column_that_is_constant_but_for_rounding_counts_as_dependent():
 def test_dependence_on_a_column_of_ones_is_found_in_any_order(order):
     rows = [[(a, 1 + 0.1 * a, 1)[j] for j in order] for a in (0.11, 0.27, 0.43, 0.79, 0.93)]
     assert plr.LinearRegression(fit_intercept=False).fit(rows, Y).rank_ == 2
+
+
+def test_a_categorical_column_of_numbers_has_one_slope():
+    pandas = pytest.importorskip("pandas")
+    x, y = (pandas.Series(v, dtype="category", name=name) for name, v in (("k", X), ("t", Y)))
+    for features in x, x.to_frame(), x.cat.reorder_categories(X[::-1]).to_frame():
+        regressor = plr.LinearRegression().fit(features, y)
+        assert (list(regressor.coef_), list(regressor.feature_names_in_)) == ([1], ["k"])
+        assert regressor.predict({"k": pandas.Categorical([6])}) == [7.4]
+        assert regressor.score(features, y) == 25 / 33
+
+
+def test_with_a_text_column_the_coefficients_are_given_by_name():
+    regressor = plr.LinearRegression().fit({"g": list("uuvvww")}, [1, 3, 6, 8, 2, 4])
+    with assert_raises(plr.RegressionError, "coef_", "g", "model_.coefficients"):
+        _ = regressor.coef_
+    assert regressor.model_.coefficients == {"g[v]": 5, "g[w]": 1}
+    assert regressor.predict({"g": ["v"]}) == [7] and not hasattr(regressor, "coef_")
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize("dtype", ["float64", "float32"])
+def test_a_null_principal_component_is_not_fitted(dtype, fit_intercept):
+    numpy, decomposition = map(pytest.importorskip, ("numpy", "sklearn.decomposition"))
+    rng = numpy.random.RandomState(0)
+    x, y = rng.randn(40, 3), rng.randn(40)
+    components = decomposition.PCA().fit_transform(numpy.c_[x, x.sum(axis=1)].astype(dtype))
+    regressor = plr.LinearRegression(fit_intercept=fit_intercept).fit(components, y)
+    expected = plr.fit(components[:, :3], y, intercept=fit_intercept)
+    assert list(regressor.coef_) == [*expected.coefficients.values(), 0] and regressor.rank_ == 3
+
+
+@pytest.mark.parametrize(
+    ("scale", "offset", "is_fitted"),
+    [(1e-13, 0, False), (1e-11, 0, True), (1e-13, 9, True), (Fraction(1, 10**13), 0, True)],
+)
+def test_a_small_column_is_constant_only_if_it_holds_floats_around_zero(scale, offset, is_fitted):
+    z = [1, -2, 0, 2, -1]  # its standard deviation is that of X
+    rows = [[x, (v + offset) * scale] for x, v in zip(X, z, strict=True)]
+    y = [x + v for x, v in zip(X, z, strict=True)]
+    expected = [1, 1 / scale] if is_fitted else [1, 0]
+    assert plr.LinearRegression().fit(rows, y).coef_ == pytest.approx(expected)
+    assert plr.fit(rows, y).coefficients == pytest.approx({"x1": 1, "x2": 1 / scale})
+
+
+def test_the_estimator_keeps_its_rows_but_a_pickle_does_not():
+    x, y, weights = [1, 2, 3, 7, 4, 9], [2, 4, 31337, 5, 99999, 1], [1, 2, 1, 3, 1, 1]
+    regressor, model = plr.LinearRegression().fit(x, y, weights), plr.fit(x, y, weights=weights)
+    assert regressor.model_.residuals() == model.residuals()
+    assert plr.diagnose(regressor).leverage == plr.diagnose(model, x, y, weights=weights).leverage
+    content = pickle.dumps(regressor, protocol=0)  # which writes integers as text
+    assert b"I31337\n" not in content and b"I31337\n" in pickle.dumps(y, protocol=0)
+    with assert_raises(plr.DataError, "pickle", "x", "y"):
+        plr.diagnose(pickle.loads(content))
+    assert pickle.loads(content).predict(x) == regressor.predict(x)
+
+
+def test_the_model_of_each_target_has_that_targets_rows():
+    regressor = plr.LinearRegression().fit(X, [[y, 2 * y] for y in Y])
+    assert [model.residuals()[0] for model in regressor.model_] == [-0.4, -0.8]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [plr.summary, plr.anova, plr.diagnose, plr.report, lambda model: plr.intervals(model, [2, 0])],
+)
+def test_a_function_of_a_model_rejects_coefficients_that_are_not_identifiable(function):
+    regressor = plr.LinearRegression().fit({"a": X, "b": X}, Y)
+    with assert_raises(plr.RegressionError, "rank 1", "b", "regressor.model_"):
+        function(regressor)
+    assert function(regressor.model_) is not None
+
+
+def test_a_constant_column_does_not_prevent_inference():
+    regressor = plr.LinearRegression().fit([[1, x] for x in X], Y)
+    assert [plr.intervals(regressor, [5, 6]).value] == regressor.predict([[5, 6]]) == [7.4]
+
+
+def test_a_function_of_a_model_requires_one_target_and_one_term():
+    regressor = plr.LinearRegression().fit(X, [[y, 2 * y] for y in Y])
+    with assert_raises(plr.RegressionError, "2 targets", "regressor.model_[0]"):
+        plr.summary(regressor)
+    assert plr.summary(regressor.model_[0]).f == 9.375
+    with assert_raises(plr.RegressionError, "model", "intercept"):
+        plr.summary(plr.LinearRegression(fit_intercept=False).fit([0, 0], [1, 2]))
