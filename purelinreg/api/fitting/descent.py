@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import Column
 from ...errors import RegressionError
 from ...inputs.dataset import build_model_input
 from ...inputs.matching import Points
-from ...inputs.validation import is_integer
+from ...inputs.validation import is_integer, validate_flag
 from ...regression.descent import (
     compute_curvature_bound,
     compute_distance,
@@ -61,6 +61,7 @@ def gradient_descent(
     has_defaults = learning_rate is None and max_steps is None
     max_steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
     _validate_options(learning_rate, max_steps)
+    validate_flag(standardize, "standardize")
     model_input = build_model_input(x, y, degree=1, formula=None, weights=None)
     least_squares = build_model(model_input)
     fitted, (features, y, _) = unwrap_model(least_squares), model_input.dataset
@@ -77,7 +78,7 @@ def gradient_descent(
     distance = to_float(
         compute_distance(X, y, b, fitted.solution.b), "the distance to the solution"
     )
-    verdict = _describe_outcome(losses, distance, rate, safe_rate)
+    verdict = _describe_outcome(losses, distance, rate, safe_rate, standardize)
     if has_defaults and distance >= CONVERGENCE_TOLERANCE:
         raise RegressionError(f"{verdict} With max_steps given, the result is where it stopped.")
     equation = LinearPredictor(fitted, b).equation
@@ -174,16 +175,18 @@ def get_predictor(descent: Descent) -> LinearPredictor:
 
 def _validate_options(rate: object, max_steps: object) -> None:
     if not is_integer(max_steps, 1):
-        raise RegressionError(f"max_steps must be an integer of 1 or more; got {max_steps!r}.")
-    is_valid = rate is not True and isinstance(rate, Real) and 0 < float(rate) < MAX_MAGNITUDE
+        raise RegressionError(f"max_steps must be an integer of 1 or more; got {max_steps!r:.60}.")
+    is_valid = (
+        rate is not True and isinstance(rate, Real) and 0 < cast("float", rate) < MAX_MAGNITUDE
+    )
     if rate is not None and not is_valid:
         raise RegressionError(
-            f"learning_rate must be a positive number, such as 0.1; got {rate!r}."
+            f"learning_rate must be a positive number, such as 0.1; got {rate!r:.60}."
         )
 
 
 def _describe_outcome(
-    losses: Sequence[float], distance: float, rate: float, safe_rate: float
+    losses: Sequence[float], distance: float, rate: float, safe_rate: float, standardize: bool
 ) -> str:
     steps = format_count(len(losses) - 1, "step")
     error = f"{format_number(distance, 2)} standard deviations from the exact solution"
@@ -196,9 +199,10 @@ def _describe_outcome(
             f"step overshoots the minimum. After {steps} it was {error}. Use a smaller learning "
             f"rate; {format_number(safe_rate, 2)} is safe here."
         )
+    advice = "Raise max_steps" if standardize else "Raise max_steps, pass standardize=True"
     return (
         f"Did not converge: after {steps} it was still {error}. The learning rate is small, or the "
-        "problem is ill-conditioned. Raise max_steps, or use fit."
+        f"problem is ill-conditioned. {advice}, or use fit."
     )
 
 

@@ -13,7 +13,7 @@ from ...inference.estimates import ColumnEstimates
 from ...inputs.captions import validate_title
 from ...inputs.dataset import Dataset, ModelInput, build_model_input
 from ...inputs.schema import Feature
-from ...inputs.validation import to_exact_number, validate_level
+from ...inputs.validation import to_exact_number, validate_flag, validate_level
 from ...regression.expressions import Expression
 from ...regression.inversion import invert_interval
 from ...regression.terms import Term
@@ -68,6 +68,8 @@ def plot_fit(
     Raises DataError if the rows do not match the model, and RegressionError if an option is invalid
     or `bands` is set for anything but the least-squares fit of one numeric feature.
     """
+    validate_flag(bands, "bands")
+    level, title = validate_level(level), validate_title(title)
     if isinstance(model, Line):
         predictor, training_set = _match_line(model, x, y)
     elif isinstance(model, Descent):
@@ -77,8 +79,7 @@ def plot_fit(
         predictor = LinearPredictor.from_model(unwrap_model(model))
         training_set = get_dataset(model, x, y).drop_zero_weight_rows()
     test_set = match_test_set(predictor.fitted, test)
-    band_level = validate_level(level) if bands else None
-    return draw_fit(predictor, training_set, test_set, band_level, validate_title(title))
+    return draw_fit(predictor, training_set, test_set, level if bands else None, title)
 
 
 def plot_features(
@@ -115,12 +116,16 @@ def plot_features(
 def plot_loss(descent: Descent, *, title: str | None = None) -> Figure:
     """Plot the loss at each step of `descent`, the result of `gradient_descent`.
 
-    `title` replaces the default title.
+    `title` replaces the default title. Raises RegressionError if an argument has the wrong type.
 
     >>> from purelinreg import gradient_descent
     >>> plot_loss(gradient_descent([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
     <Figure: Loss at a learning rate of 0.1>
     """
+    if not isinstance(descent, Descent):
+        raise RegressionError(
+            f"descent must be the result of gradient_descent; got {type(descent).__name__}."
+        )
     sampled = range(0, len(descent.losses), 1 + descent.steps // MAX_LOSS_POINTS)
     steps = [step for step in sampled if math.isfinite(descent.losses[step])]
     curve = Mark(LINE, to_coordinates(steps), to_coordinates([descent.losses[s] for s in steps]))

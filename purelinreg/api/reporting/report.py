@@ -8,7 +8,7 @@ from typing import Any
 from ...columns.coercion import get_column_keys
 from ...columns.names import find_matching_names
 from ...columns.typed import NumericColumn
-from ...inputs.captions import validate_title
+from ...inputs.captions import to_sentences, validate_title
 from ...inputs.containers import Frame, get_column_name
 from ...inputs.dataset import Dataset
 from ...inputs.validation import validate_level
@@ -49,7 +49,7 @@ def report(
     *,
     weights: Any = None,
     level: float = 0.95,
-    notes: Sequence[str] = (),
+    notes: str | Sequence[str] | None = (),
     predict: Any = None,
     title: str | None = None,
 ) -> Report:
@@ -63,13 +63,14 @@ def report(
     >>> report(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
     <Report: y, predicted from x>
 
-    Raises DataError if the rows are not the fitted ones, or if other rows do not match the model.
+    Raises DataError if the rows are not the fitted ones, or if other rows do not match the model,
+    and RegressionError if an option is invalid.
     """
     fitted, level = unwrap_model(model), validate_level(level)
+    title, notes = validate_title(title) or _write_title(fitted), to_sentences(notes)
     analysis = analyze_residuals(fitted, get_dataset(model, x, y, weights))
     training_set, test_set = analysis.dataset, match_test_set(fitted, test)
     diagnosis = set_option_formatter(build_diagnosis(analysis), None)
-    title = validate_title(title) or _write_title(fitted)
     band_level = level if has_one_numeric_feature(fitted) else None
     sections = [
         render_element("h1", title),
@@ -86,7 +87,7 @@ def report(
     if fitted.is_simple_ols and fitted.sums.n <= MAX_WORKED_ROWS:
         steps = build_worked_solution(fitted, training_set, all_rows=True)
         sections += [render_element("h2", "The worked solution"), *_render_blocks(steps)]
-    sections += _render_list("About the data", [notes] if isinstance(notes, str) else notes)
+    sections += _render_list("About the data", notes)
     return Report(title, _render_page(title, sections))
 
 

@@ -14,6 +14,7 @@ from ...columns.typed import NumericColumn
 from ...errors import RegressionError
 from ...inference.estimates import estimate_combination
 from ...inputs.dataset import Dataset, ModelInput, build_model_input
+from ...inputs.validation import validate_flag
 from ...regression.least_squares import Solution
 from ...regression.terms import TARGET
 from ...regression.variance import compute_mean_square, compute_r_squared, compute_variance
@@ -56,6 +57,7 @@ def explain(
       = 1
     ...
     """
+    validate_flag(all_rows, "all_rows")
     model_input = build_model_input(x, y, degree, formula, weights)
     fitted, dataset = _convert_floats_to_decimals(fit_model(model_input, intercept), model_input)
     return Working(tuple(build_worked_solution(fitted, dataset, all_rows)))

@@ -1,5 +1,6 @@
 """Gradient descent converges to the exact solution, or reports that it has not."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -114,3 +115,19 @@ def test_default_gradient_descent_converges_or_raises():
         plr.gradient_descent(x, PLANE[1])
     for options in {"max_steps": 10}, {"learning_rate": 0.1}:
         assert not plr.gradient_descent(x, PLANE[1], **options).converged
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_following_each_piece_of_advice_leads_to_convergence(standardize):
+    diverged = plr.gradient_descent(*PLANE, learning_rate=5, standardize=standardize)
+    rate = float(re.search(r"(\S+) is safe", diverged.verdict)[1])
+    slow = plr.gradient_descent(*PLANE, learning_rate=rate, max_steps=9, standardize=standardize)
+    assert contains_terms(slow.verdict, "max_steps")
+    assert plr.gradient_descent(*PLANE, learning_rate=rate, standardize=standardize).converged
+
+
+def test_an_ill_conditioned_descent_on_raw_columns_is_advised_to_standardize():
+    x = [100 + value for value in X]
+    with assert_raises(plr.RegressionError, "standardize=True"):
+        plr.gradient_descent(x, Y, standardize=False)
+    assert plr.gradient_descent(x, Y, standardize=True).converged

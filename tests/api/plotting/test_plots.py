@@ -1,5 +1,6 @@
 """Plots, parsed as XML. test_browser.py checks their layout."""
 
+from fractions import Fraction
 from random import Random
 from xml.etree import ElementTree
 
@@ -189,3 +190,24 @@ def test_rows_of_weight_zero_are_not_plotted(plot):
     x, y = {"x": [*X, 100], "g": [*"ababac"]}, [*Y, 999]
     kept = {name: column[:5] for name, column in x.items()}
     assert plot(plr.fit(x, y, weights=[*X, 0])) == plot(plr.fit(kept, Y, weights=X))
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "name", "value"),
+    [
+        (plr.plot_fit, [plr.fit(X, Y)], "bands", "False"),
+        (plr.plot_fit, [plr.fit(X, Y)], "level", 95),
+        (plr.plot_fit, [plr.fit(X, Y)], "test", 0.2),
+        (plr.plot_fit, [], "model", X),
+        (plr.plot_loss, [], "descent", plr.fit(X, Y)),
+        (plr.report, [plr.fit(X, Y)], "notes", [1]),
+        (plr.report, [plr.fit(X, Y)], "notes", {"a": "b"}),
+        (plr.report, [plr.fit(X, Y)], "title", 5),
+        (plr.explain, [X, Y], "all_rows", "no"),
+        (plr.gradient_descent, [X, Y], "standardize", "False"),
+        (plr.gradient_descent, [X, Y], "learning_rate", Fraction(10**400)),
+    ],
+)
+def test_an_invalid_argument_raises_an_error_that_names_it(function, arguments, name, value):
+    with assert_raises(plr.RegressionError, name):
+        function(*arguments, **{name: value})

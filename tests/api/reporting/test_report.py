@@ -311,3 +311,12 @@ def test_a_model_is_reported_with_its_own_rows_weights_and_unused_columns():
     html = plr.report(model).html
     assert html == plr.report(model, table, weights=table["w"]).html
     assert "Not in the model: age and site." in html
+
+
+@pytest.mark.parametrize(
+    ("notes", "expected"), [(None, []), ("One.", ["One."]), (iter(["A.", "B."]), ["A.", "B."])]
+)
+def test_notes_are_none_one_sentence_or_several(notes, expected):
+    html = plr.report(plr.fit(X, Y), notes=notes).html
+    assert re.findall("<li>(.*?)</li>", html) == expected
+    assert ("About the data" in html) == bool(expected)
