@@ -97,7 +97,13 @@ def find_testable_groups(fitted: FittedModel) -> list[str]:
         name for name in fitted.levels if Term(Expression.from_feature(name)) in formula.effects
     ]
     names = names if formula.has_intercept else [n for n in formula.features if n in names][:1]
-    return [name for name in names if len(fitted.levels[name]) > 2]
+    return [n for n in names if len(fitted.levels[n]) > 2 and _has_common_effects(fitted, n)]
+
+
+def _has_common_effects(fitted: FittedModel, name: str) -> bool:
+    """In y ~ g + g:x, omitting g would omit x too, and so reject groups that share one slope."""
+    effects = {CONSTANT, *fitted.formula.effects}
+    return all(Term(*(v for v in e if name not in v.features)) in effects for e in effects)
 
 
 def _estimate_changes(

@@ -320,3 +320,9 @@ def test_notes_are_none_one_sentence_or_several(notes, expected):
     html = plr.report(plr.fit(X, Y), notes=notes).html
     assert re.findall("<li>(.*?)</li>", html) == expected
     assert ("About the data" in html) == bool(expected)
+
+
+def test_groups_that_share_a_line_are_not_reported_to_differ():
+    table = {"x": X * 3, "g": [*"aaaaabbbbbccccc"], "y": Y * 3}
+    assert "are not shown to differ" in render_report(table, "y ~ g * x")
+    assert "groups of g differ" not in render_report(table, "y ~ g + g:x")
