@@ -6,20 +6,25 @@ v hold the terms at those points, the contrast is the linear estimate (v − u)�
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import NumericColumn
 from ...errors import DataError
 from ...inference.anova import compare_nested_models
+from ...inference.covariance import CovarianceMatrix
 from ...inference.estimates import ColumnEstimates, Interval
+from ...inference.wald import estimate_contrast, run_joint_test
 from ...inputs.dataset import Dataset
 from ...inputs.schema import Feature
 from ...regression.expressions import LOGARITHMS, Expression
 from ...regression.least_squares import solve_normal_equations
 from ...regression.terms import CONSTANT, Term
 from ...render.text import format_number, get_exponent
+from ..analysis.covariance import Covariance, get_covariance_matrix
 from ..fitting.solving import FittedModel
 from ..plotting.grid import (
     Point,
@@ -66,28 +71,49 @@ class Contrast(NamedTuple):
         return abs(self.estimate) / (high - low) if high > low else 0.0
 
 
-def compute_contrasts(fitted: FittedModel, dataset: Dataset, level: float) -> list[Contrast]:
+def compute_contrasts(
+    fitted: FittedModel, dataset: Dataset, level: float, covariance: Covariance
+) -> list[Contrast]:
     typical, contrasts = find_typical_point(dataset), []
     for feature in fitted.features:
         for condition in choose_conditions(fitted, feature.name, dataset, typical):
             point = {**typical, **condition}
             try:
-                contrasts += _estimate_changes(fitted, feature, dataset, point, condition, level)
+                if not (changes := _choose_changes(fitted, feature, dataset, point)):
+                    continue
+                D = _build_differences(fitted, feature.name, point, changes)
             except DataError:  # the point is outside the domain of a term such as log(a - b)
                 continue
+            estimates = _estimate_rows(fitted, D, level, covariance)
+            for change, (estimate, interval) in zip(changes, estimates, strict=True):
+                contrasts.append(
+                    Contrast(feature.name, change.description, condition, estimate, interval)
+                )
     return contrasts
 
 
-def run_group_test(fitted: FittedModel, name: str) -> tuple[float, float]:
-    """Return F and p for the null hypothesis that the levels of `name` do not differ.
+def run_group_test(
+    fitted: FittedModel, name: str, V: CovarianceMatrix, is_classical: bool
+) -> tuple[float, float, int]:
+    """Return F, p and the degrees of freedom for the hypothesis that no levels of `name` differ.
 
     It requires a model in which the feature has a main effect, and there is an intercept or the
     feature replaces it. The smaller model omits every term that involves the feature.
     """
     solution = fitted.solution
-    others = [term for term in solution.terms if term and name not in term.features]
-    smaller = solve_normal_equations(solution.sums, [CONSTANT, *others])
-    return compare_nested_models(smaller, solution).run_f_test(solution.rss, solution.df)
+    R = {j: {j: Fraction(1)} for j, term in enumerate(solution.terms) if name in term.features}
+    first, *others = [
+        j for j in R if solution.terms[j].effect == Term(Expression.from_feature(name))
+    ]
+    if 1 + len(others) == len(fitted.levels[name]):  # each level has an intercept of its own
+        del R[first]
+        R |= {j: {j: Fraction(1), first: Fraction(-1)} for j in others}
+    if not is_classical:
+        return *run_joint_test(V, list(R.values()), [Fraction(0)] * len(R)), len(R)
+    # The classical Wald test equals the comparison of two fits, which needs no inverse.
+    terms = [term for term in solution.terms if term and name not in term.features]
+    smaller = solve_normal_equations(solution.sums, [CONSTANT, *terms])
+    return *compare_nested_models(smaller, solution).run_f_test(solution.rss, solution.df), len(R)
 
 
 def find_testable_groups(fitted: FittedModel) -> list[str]:
@@ -106,24 +132,31 @@ def _has_common_effects(fitted: FittedModel, name: str) -> bool:
     return all(Term(*(v for v in e if name not in v.features)) in effects for e in effects)
 
 
-def _estimate_changes(
-    fitted: FittedModel,
-    feature: Feature,
-    dataset: Dataset,
-    point: Point,
-    condition: Point,
-    level: float,
-) -> list[Contrast]:
-    if not (changes := _choose_changes(fitted, feature, dataset, point)):
-        return []
-    descriptions, starts, ends = zip(*changes, strict=True)
-    U, V = (
-        fitted.build_design_matrix(vary_feature(point, feature.name, values), len(values))
+def _build_differences(
+    fitted: FittedModel, name: str, point: Point, changes: Sequence[Change]
+) -> list[RationalColumn]:
+    """Return the matrix that has a row v − u for each of `changes` in the feature `name`."""
+    _, starts, ends = zip(*changes, strict=True)
+    X_start, X_end = (
+        fitted.build_design_matrix(vary_feature(point, name, values), len(values))
         for values in (starts, ends)
     )
-    estimates = ColumnEstimates(fitted.solution, [v - u for u, v in zip(U, V, strict=True)])
-    rows = zip(descriptions, estimates.values, estimates.compute_intervals(level), strict=True)
-    return [Contrast(feature.name, text, condition, v, i) for text, v, i in rows]
+    return [v - u for u, v in zip(X_start, X_end, strict=True)]
+
+
+def _estimate_rows(
+    fitted: FittedModel, D: Sequence[RationalColumn], level: float, covariance: Covariance
+) -> list[tuple[float, Interval]]:
+    """Return d·b and its confidence interval, for each row d of D."""
+    estimates = ColumnEstimates(fitted.solution, D)
+    if covariance.kind == "classical":
+        return list(zip(estimates.values, estimates.compute_intervals(level), strict=True))
+    V, intervals = get_covariance_matrix(covariance), []
+    for row in zip(*(column.to_fractions() for column in D), strict=True):
+        d = {j: entry for j, entry in enumerate(row) if entry}
+        low, high = estimate_contrast(V, d).compute_interval(level) if V else (None, None)
+        intervals.append((to_float(low, "an interval"), to_float(high, "an interval")))
+    return list(zip(estimates.values, intervals, strict=True))
 
 
 def _choose_changes(

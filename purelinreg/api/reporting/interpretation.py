@@ -15,11 +15,12 @@ from ...render.text import (
     format_interval,
     format_list,
     format_number,
-    format_p_statement,
     format_percent,
     round_significant,
 )
+from ..analysis.covariance import Covariance, get_covariance_matrix
 from ..analysis.intervals import Prediction
+from ..analysis.summary import format_f_test
 from ..fitting.scores import Scores
 from ..fitting.solving import FittedModel
 from ..plotting.grid import Point, format_point
@@ -42,18 +43,32 @@ def describe_contrast(fitted: FittedModel, contrast: Contrast, level: float) -> 
     )
 
 
-def describe_groups(fitted: FittedModel, level: float) -> list[str]:
+def describe_groups(fitted: FittedModel, level: float, covariance: Covariance) -> list[str]:
     """Return the joint test of each categorical feature, which no single contrast amounts to."""
+    if not (V := get_covariance_matrix(covariance)):
+        return []
     sentences = []
     for name in find_testable_groups(fitted):
-        f, p = run_group_test(fitted, name)
+        f, p, df = run_group_test(fitted, name, V, covariance.kind == "classical")
         if not math.isnan(p):
             verdict = "differ" if p < 1 - level else "are not shown to differ"
             sentences.append(
-                f"Taken together, the groups of {name} {verdict} in {fitted.schema.target.name} "
-                f"(F = {format_number(f, 4)}, {format_p_statement(p)})."
+                f"Taken together, the groups of {name} {verdict} in {fitted.schema.target.name}: "
+                + format_f_test(f, p, df, V.df)
             )
     return sentences
+
+
+def describe_covariance(covariance: Covariance) -> list[str]:
+    """Return which parts of the report use `covariance`, unless it is the classical one."""
+    if covariance.kind == "classical":
+        return []
+    scope = (
+        f"The intervals and tests above, and the coefficient table, use the {covariance.kind} "
+        "covariance. Any bands in the plot, intervals for predictions and worked solution do not: "
+        "they use the classical one, which estimates one error variance from the residuals."
+    )
+    return [scope, *covariance.notes]
 
 
 def tabulate_contrasts(

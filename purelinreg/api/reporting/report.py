@@ -17,6 +17,7 @@ from ...render.document import Block, Verbatim, escape_html, render_element, ren
 from ...render.files import write_text
 from ...render.records import Record, get_blocks
 from ...render.text import format_count, format_list
+from ..analysis.covariance import Covariance, resolve_covariance
 from ..analysis.intervals import intervals
 from ..analysis.residuals import analyze_residuals
 from ..analysis.summary import summary
@@ -49,6 +50,7 @@ def report(
     *,
     weights: Any = None,
     level: float = 0.95,
+    covariance: Covariance | str | None = None,
     notes: str | Sequence[str] | None = (),
     predict: Any = None,
     title: str | None = None,
@@ -56,8 +58,9 @@ def report(
     """Return a page about `model` for a general reader. It has no scripts and fetches nothing.
 
     x, y and `weights` are the fitted rows, which are needed only if `model` has not kept them.
-    `test` is (x_test, y_test), `level` is the confidence level, `notes` are sentences about the
-    data, `predict` is one point or many, as for `model.predict`, and `title` is the heading.
+    `test` is (x_test, y_test), `level` is the confidence level, and `covariance`, such as "HC3", is
+    as for `summary`. `notes` are sentences about the data, `predict` is one point or many, as for
+    `model.predict`, and `title` is the heading.
 
     >>> from purelinreg import fit
     >>> report(fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
@@ -72,15 +75,16 @@ def report(
     training_set, test_set = analysis.dataset, match_test_set(fitted, test)
     diagnosis = set_option_formatter(build_diagnosis(analysis), None)
     band_level = level if has_one_numeric_feature(fitted) else None
+    covariance = resolve_covariance(model, covariance, analysis)
+    predictor = LinearPredictor.from_model(fitted)
+    unused_columns = _find_unused_columns(model, x, y, weights)
     sections = [
         render_element("h1", title),
-        *_render_findings(fitted, training_set, level, _find_unused_columns(model, x, y, weights)),
-        _render_figure(
-            draw_fit(LinearPredictor.from_model(fitted), training_set, test_set, band_level)
-        ),
+        *_render_findings(fitted, training_set, level, covariance, unused_columns),
+        _render_figure(draw_fit(predictor, training_set, test_set, band_level)),
         *_render_accuracy(fitted, training_set, test_set, diagnosis),
         *_render_list("Predictions", _describe_predictions(fitted, predict, level)),
-        *_render_model(fitted, training_set, level),
+        *_render_model(fitted, training_set, level, covariance),
         *_render_checks(diagnosis),
         _render_figure(draw_residuals(analysis)),
     ]
@@ -130,18 +134,24 @@ def _find_unused_columns(model: Model, x: Any, y: Any, weights: Any) -> list[str
 
 
 def _render_findings(
-    fitted: FittedModel, dataset: Dataset, level: float, unused_columns: Sequence[str]
+    fitted: FittedModel,
+    dataset: Dataset,
+    level: float,
+    covariance: Covariance,
+    unused_columns: Sequence[str],
 ) -> list[str]:
     lead, table = "The model has no feature whose effect can be stated on its own.", []
-    if contrasts := compute_contrasts(fitted, dataset, level):
+    if contrasts := compute_contrasts(fitted, dataset, level, covariance):
         strongest = max(contrasts, key=lambda contrast: round(contrast.strength, 9))
         lead = interpretation.describe_contrast(fitted, strongest, level)
         table = interpretation.tabulate_contrasts(fitted, contrasts, level) if contrasts[1:] else []
-    caveats = interpretation.describe_caveats(fitted, unused_columns)
-    return [
-        f'<p class="lead">{escape_html(lead)}</p>',
-        *_render_blocks([*interpretation.describe_groups(fitted, level), *table, *caveats]),
+    blocks = [
+        *interpretation.describe_groups(fitted, level, covariance),
+        *table,
+        *interpretation.describe_covariance(covariance),
+        *interpretation.describe_caveats(fitted, unused_columns),
     ]
+    return [f'<p class="lead">{escape_html(lead)}</p>', *_render_blocks(blocks)]
 
 
 def _render_accuracy(
@@ -178,14 +188,16 @@ def _describe_predictions(fitted: FittedModel, x: Any, level: float) -> list[str
     ]
 
 
-def _render_model(fitted: FittedModel, dataset: Dataset, level: float) -> list[str]:
+def _render_model(
+    fitted: FittedModel, dataset: Dataset, level: float, covariance: Covariance
+) -> list[str]:
     sections = []
     plotted = find_x_feature(fitted)  # the first plot already shows its effect
     if figure := draw_effects(fitted, dataset, [f for f in fitted.features if f != plotted]):
         heading = render_element("h2", "Each feature")
         sections += [heading, render_element("p", EFFECT_PLOTS_CAPTION), _render_figure(figure)]
     model = Model(fitted)
-    table = get_blocks(summary(model, level=level))
+    table = get_blocks(summary(model, level=level, covariance=covariance))
     return [
         *sections,
         render_element("h2", "The model, for the technical reader"),

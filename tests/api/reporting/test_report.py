@@ -239,7 +239,9 @@ def test_the_worked_solution_is_included_only_for_a_line_on_few_rows():
 
 @pytest.mark.parametrize("formula", FORMULA_KINDS)
 def test_every_kind_of_formula_can_be_reported(formula):
-    assert not re.search(r"\b(nan|inf)\b", Page(render_report(MIXED_TABLE, formula)).text)
+    for covariance in None, "HC3":
+        text = Page(render_report(MIXED_TABLE, formula, covariance=covariance)).text
+        assert not re.search(r"\b(nan|inf)\b", text)
 
 
 @pytest.mark.parametrize("name", MARKUP_NAMES)
@@ -326,3 +328,31 @@ def test_groups_that_share_a_line_are_not_reported_to_differ():
     table = {"x": X * 3, "g": [*"aaaaabbbbbccccc"], "y": Y * 3}
     assert "are not shown to differ" in render_report(table, "y ~ g * x")
     assert "groups of g differ" not in render_report(table, "y ~ g + g:x")
+
+
+def test_the_contrasts_and_the_coefficient_table_use_the_covariance():
+    model = plr.fit(X, Y)
+    html = plr.report(model, covariance="HC0").html
+    error = math.sqrt(4.4 / 100)  # Σ(x − x̄)²·e² / Sxx²
+    assert_has_contrast(html, f"{1 - 3.182446 * error:.3g} {1 + 3.182446 * error:.3g}", "x")
+    assert contains_terms(get_section(html, "The model"), "HC0", f"{error:.6g}")
+    assert contains_terms(get_contrast_text(html), "HC0", "bands", "classical")
+    assert "HC0" not in plr.report(model).html
+    assert html == plr.report(model, covariance=plr.compute_covariance(model, kind="HC0")).html
+    assert html == plr.report(plr.solve(model.sums), X, Y, covariance="HC0").html
+
+
+@pytest.mark.parametrize("formula", ["y ~ g", "y ~ 0 + g"])
+def test_the_group_test_uses_the_covariance(formula):
+    # The means 1, 4 and 7 have the HC0 variances 1/2, 2 and 2, and so the weighted mean 2.5.
+    table = {"g": [*"aabbcc"], "y": [0, 2, 2, 6, 5, 9]}
+    f = (1.5**2 / 0.5 + 1.5**2 / 2 + 4.5**2 / 2) / 2
+    text = get_contrast_text(render_report(table, formula, covariance="HC0"))
+    assert contains_terms(text, f"F = {f} on 2 and 3", f"p = {(1 + 2 * f / 3) ** -1.5:.3g}")
+
+
+def test_an_undefined_covariance_gives_no_intervals_and_says_why():
+    table = {"g": [*"abbcc"], "y": Y}
+    text = get_contrast_text(render_report(table, "y ~ g", covariance="HC3"))
+    assert contains_terms(text, "HC3 covariance is undefined", "leverage is 1")
+    assert "Taken together" not in text and not re.search(r"\d to [+−]", text)
