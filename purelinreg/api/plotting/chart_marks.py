@@ -8,6 +8,7 @@ from typing import Any
 
 from ...columns.coercion import to_rational_column
 from ...columns.exact import RationalColumn
+from ...errors import RegressionError
 from ...inputs.dataset import Dataset
 from ...render.charts.chart import Chart
 from ...render.charts.marks import CIRCLES, FAINT_CIRCLES, GROUP_STYLES, LINE, OPEN_DIAMONDS, Mark
@@ -15,6 +16,7 @@ from ..fitting.descent import LinearPredictor
 from .grid import Point, find_variables, format_point, sample_range, select_in_domain, vary_feature
 
 CURVE_SEGMENT_COUNT = 80
+MAX_SPARSE_ROW_COUNT = 300
 
 
 def build_point_marks(xs: Sequence[RationalColumn], ys: Sequence[RationalColumn]) -> list[Mark]:
@@ -42,10 +44,17 @@ def build_curve(
         low, high = values[0], values[-1]
         count = CURVE_SEGMENT_COUNT if has_bands or not fitted.formula.target.is_feature else 1
         values = [low + (high - low) * Fraction(i, count) for i in range(count + 1)]
-    if not (values := select_in_domain(fitted, other_features, name, values)):
-        return RationalColumn([]), RationalColumn([])
-    y = predictor.compute_predictions(vary_feature(other_features, name, values), len(values))
-    return RationalColumn.from_fractions(values), y
+
+    def evaluate(values: list[Fraction]) -> tuple[RationalColumn, RationalColumn]:
+        if not values:
+            return RationalColumn([]), RationalColumn([])
+        y = predictor.compute_predictions(vary_feature(other_features, name, values), len(values))
+        return RationalColumn.from_fractions(values), y
+
+    try:
+        return evaluate(values)
+    except RegressionError:
+        return evaluate(select_in_domain(fitted, other_features, name, values))
 
 
 def build_group_marks(
@@ -65,6 +74,8 @@ def build_group_marks(
     for group, (point_style, line_style) in zip(groups, cycle(GROUP_STYLES)):
         rows = [each.pop(tuple(group.values()), []) for each in indices]
         group_xs = [x.take(each) for x, each in zip(xs, rows, strict=True)]
+        if len(xs[0]) > MAX_SPARSE_ROW_COUNT:  # or the points would hide the lines
+            point_style = point_style._replace(opacity=point_style.opacity / 2)
         styles = point_style, OPEN_DIAMONDS._replace(color=point_style.color)
         for style, x, dataset, each in zip(styles, group_xs, datasets, rows, strict=False):
             points.append(Mark(style, x, dataset.y.take(each)))
