@@ -18,3 +18,4 @@ MAX_ROW_DIGITS = 10_000  # in a row of terms, each over its column's denominator
 MAX_MODEL_BYTES = 100_000_000  # in the file of a saved model
 MAX_SCATTER_COLUMNS = 32  # in a scatter matrix
 MAX_WORK = 2 * 10**13  # terms³ × row digits², the cost of the factorization: under a minute
+MAX_DESCENT_WORK = 10**9  # steps × rows × coefficients of a gradient descent: about a minute

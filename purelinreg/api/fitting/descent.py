@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, cast
 
 from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import Column
-from ...errors import RegressionError
+from ...errors import LimitError, RegressionError
 from ...inputs.dataset import build_model_input
 from ...inputs.matching import Points
 from ...inputs.validation import is_integer, validate_flag
+from ...limits import MAX_DESCENT_WORK
 from ...regression.descent import (
     compute_curvature_bound,
     compute_distance,
@@ -29,6 +30,7 @@ from .solving import FittedModel
 
 CONVERGENCE_TOLERANCE = 1e-6  # the distance to the exact coefficients, in standard deviations
 DEFAULT_MAX_STEPS = 10_000
+MIN_ROWS_PER_STEP = 100  # a step costs about this many rows, however few there are
 MAX_DEFAULT_RATE = 0.1
 RATE_SAFETY_FACTOR = 0.9
 MAX_MAGNITUDE = 10**100  # of a learning rate or a raw column's mean square; more could overflow
@@ -56,7 +58,8 @@ def gradient_descent(
     False
 
     Raises RegressionError if it does not converge, unless `learning_rate` or `max_steps` is given.
-    The other exceptions are those of `fit`.
+    Raises LimitError if it has not stopped within MAX_DESCENT_WORK. x, y and the other exceptions
+    are as for `fit`.
     """
     has_defaults = learning_rate is None and max_steps is None
     max_steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
@@ -72,12 +75,18 @@ def gradient_descent(
     safe_rate = min(MAX_DEFAULT_RATE, RATE_SAFETY_FACTOR / curvature)
     rate = safe_rate if learning_rate is None else float(learning_rate)
 
-    b, losses = (minimize_standardized_loss if standardize else minimize_raw_loss)(
-        X, y, rate, max_steps
-    )
+    step_limit = MAX_DESCENT_WORK // (max(len(y), MIN_ROWS_PER_STEP) * len(X))
+    minimize = minimize_standardized_loss if standardize else minimize_raw_loss
+    b, losses = minimize(X, y, rate, min(max_steps, step_limit))
     distance = to_float(
         compute_distance(X, y, b, fitted.solution.b), "the distance to the solution"
     )
+    if step_limit == len(losses) - 1 < max_steps and distance >= CONVERGENCE_TOLERANCE:
+        raise LimitError(
+            f"Gradient descent has not converged in {format_count(step_limit, 'step')}, which is "
+            f"the limit for {format_count(len(y), 'row')} and {len(X)} coefficients. Pass "
+            f"max_steps={step_limit} or less for the result so far, or use fit."
+        )
     verdict = _describe_outcome(losses, distance, rate, safe_rate, standardize)
     if has_defaults and distance >= CONVERGENCE_TOLERANCE:
         raise RegressionError(f"{verdict} With max_steps given, the result is where it stopped.")

@@ -131,3 +131,11 @@ def test_an_ill_conditioned_descent_on_raw_columns_is_advised_to_standardize():
     with assert_raises(plr.RegressionError, "standardize=True"):
         plr.gradient_descent(x, Y, standardize=False)
     assert plr.gradient_descent(x, Y, standardize=True).converged
+
+
+def test_only_a_descent_that_outlasts_the_limit_raises(monkeypatch):
+    monkeypatch.setattr("purelinreg.api.fitting.descent.MAX_DESCENT_WORK", 200 * 100 * 2)
+    assert plr.gradient_descent(X, Y, max_steps=10**12).steps == 106
+    with assert_raises(plr.LimitError, "max_steps=200"):
+        plr.gradient_descent(X, Y, learning_rate=1e-9, max_steps=201)
+    assert plr.gradient_descent(X, Y, learning_rate=1e-9, max_steps=200).steps == 200
