@@ -8,21 +8,12 @@ import sys
 import warnings
 from copy import deepcopy
 from functools import cache
-from numbers import Number
 from typing import Any
 
-from ...columns.coercion import (
-    get_column_keys,
-    get_declared_levels,
-    get_single_column,
-    has_element_type,
-    is_sequence,
-    to_list,
-    unwrap_array,
-)
+from ...columns.coercion import get_column_keys, validate_equal_lengths
 from ...columns.exact import RationalColumn, to_float
 from ...errors import DataError, RegressionError
-from ...inputs.containers import Frame, get_column_name
+from ...inputs.containers import Frame
 from ...inputs.conversion import to_numeric_column
 from ...inputs.dataset import build_polynomial_input
 from ...inputs.matching import match_points
@@ -32,6 +23,7 @@ from ...regression.gram import combine_columns
 from ...regression.terms import CONSTANT
 from ...render.text import format_list
 from ..lesson import r2_score
+from .arguments import convert_sample_weight, decode_categoricals, get_shape, split_targets
 from .evaluation import evaluate_terms
 from .model import FittedRows, Model
 from .rank import MinimumNormFit, fit_minimum_norm
@@ -68,13 +60,12 @@ class LinearRegression:
         for invalid values, and LimitError beyond a limit.
         """
         validate_flag(self.fit_intercept, "fit_intercept")
-        if 0 in (shape := getattr(X, "shape", ()))[1:]:
+        if 0 in (shape := get_shape(X))[1:]:
             raise DataError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
-        frame, (targets, is_target_2d) = Frame(_decode_categoricals(X)), _split_targets(y)
-        weights = _broadcast_weights(sample_weight, targets[0])
-        inputs = [build_polynomial_input(frame, target, 1, weights) for target in targets]
-        if inputs[0].dataset.y and not inputs[0].dataset.find_positive_weight_rows():
-            raise DataError("Every sample_weight is zero; at least one weight must be positive.")
+        frame, (targets, is_target_2d) = Frame(decode_categoricals(X)), split_targets(y)
+        inputs = [build_polynomial_input(frame, target, 1, None) for target in targets]
+        weights = convert_sample_weight(sample_weight, len(inputs[0].dataset.y))
+        inputs = [each._replace(dataset=each.dataset._replace(weights=weights)) for each in inputs]
         self._fits = [fit_minimum_norm(each, bool(self.fit_intercept)) for each in inputs]
         self._rows = [FittedRows(each.dataset, each.source_columns) for each in inputs]
         self._is_target_2d, self._returns_arrays = is_target_2d, _is_array(X) or _is_array(y)
@@ -95,14 +86,18 @@ class LinearRegression:
         return self._convert_output(rows, _is_array(X))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return R² for the rows X and y, about the mean. For several targets, return its mean."""
-        predictions, (targets, _) = self._compute_predictions(X), _split_targets(y)
+        """Return R² for the rows X and y, about the mean. For several targets, return its mean.
+
+        `sample_weight` is as for `fit`. Raises DataError if X or y does not match the fitted data.
+        """
+        predictions, (targets, _) = self._compute_predictions(X), split_targets(y)
         if len(targets) != len(predictions):
             raise DataError(f"y has {len(targets)} columns; expected {len(predictions)}.")
-        weights = _broadcast_weights(sample_weight, targets[0])
+        weights = convert_sample_weight(sample_weight, len(predictions[0]))
         scores = []
         for fit, target, y_hat in zip(self._fits, targets, predictions, strict=True):
             y_true = to_numeric_column(target, "y", fit.schema.dialect)
+            validate_equal_lengths({"X": len(y_hat), "y": len(y_true)})
             fit.schema.target.validate_unit(y_true)
             scores.append(r2_score(y_true, y_hat, sample_weight=weights))
         return sum(scores) / len(scores)
@@ -247,14 +242,14 @@ class LinearRegression:
 
     def _compute_predictions(self, X: Any) -> list[RationalColumn]:
         first, expected = self._get_fits()[0], self.n_features_in_
-        shape: tuple[int, ...] = getattr(X, "shape", ())
+        shape = get_shape(X)
         if len(shape) == 2 and shape[1] != expected and get_column_keys(X) is None:
             raise DataError(
                 f"X has {shape[1]} features, but LinearRegression is expecting {expected} features "
                 "as input."
             )
         features, n, _ = match_points(
-            _decode_categoricals(X), first.schema, first.levels, by_position=True
+            decode_categoricals(X), first.schema, first.levels, by_position=True
         )
         design = evaluate_terms([CONSTANT, *first.terms], features, n)
         return [combine_columns(design, [fit.intercept, *fit.b]) for fit in self._fits]
@@ -266,51 +261,6 @@ class LinearRegression:
         return (
             numpy.array(values, dtype) if numpy and (to_array or self._returns_arrays) else values
         )
-
-
-def _split_targets(y: Any) -> tuple[list[Any], bool]:
-    """Return the columns of y, and whether y is two-dimensional."""
-    if y is None:
-        raise DataError("LinearRegression requires y to be passed, but the target y is None.")
-    y = unwrap_array(y)
-    is_table = get_column_keys(y) is not None or getattr(y, "ndim", 1) == 2
-    if not is_table:
-        y = y if has_element_type(y) else to_list(y, "y")
-        if not (isinstance(y, list) and y and is_sequence(y[0])):
-            return [_decode_categoricals(y)], False
-    frame = Frame(_decode_categoricals(y))
-    if frame.is_named:
-        return [{name: frame.get_values(name)} for name in frame.names], True
-    return [frame.get_values(name) for name in frame.names], True
-
-
-def _decode_categoricals(container: Any) -> Any:
-    """Return a column or a data frame with each categorical column of numbers as plain numbers.
-
-    scikit-learn converts its input to an array, which loses the categorical type.
-    """
-
-    def has_numeric_levels(values: Any) -> bool:
-        levels = get_declared_levels(values) or []
-        return bool(levels) and all(isinstance(level, Number) for level in levels)
-
-    if (keys := get_column_keys(container)) is None:
-        if not has_numeric_levels(container):
-            return container
-        name, numbers = get_column_name(container), to_list(container, "X")
-        return {name: numbers} if name else numbers
-    # A Table, which converts each column on access, has none. Nor has a sparse matrix of keys.
-    if hasattr(type(container), "labels") or hasattr(container, "toarray"):
-        return container
-    columns = {key: container[key] for key in keys}
-    decoded = {key: to_list(c, str(key)) for key, c in columns.items() if has_numeric_levels(c)}
-    return columns | decoded if decoded else container
-
-
-def _broadcast_weights(weights: Any, target: Any) -> Any:
-    if weights is None or is_sequence(weights):
-        return weights
-    return [weights] * len(get_single_column(target, "y"))
 
 
 @cache

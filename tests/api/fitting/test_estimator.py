@@ -226,3 +226,24 @@ def test_a_function_of_a_model_requires_one_target_and_one_term():
     assert plr.summary(regressor.model_[0]).f == 9.375
     with assert_raises(plr.RegressionError, "model", "intercept"):
         plr.summary(plr.LinearRegression(fit_intercept=False).fit([0, 0], [1, 2]))
+
+
+@pytest.mark.parametrize("method", ["fit", "score"])
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("X", value) for value in (None, "abc", object(), [1, 2])),
+        *(("y", value) for value in (None, 5, {}, [[]], [[1], [1, 2], [3], [4], [5]], [1, 2])),
+        *(("sample_weight", value) for value in ("abc", object(), [1, 2], -1, 0, {1, 2})),
+    ],
+)
+def test_an_invalid_argument_is_named(method, name, value):
+    regressor = plr.LinearRegression().fit(X, Y)
+    with assert_raises(plr.RegressionError, name):
+        getattr(regressor, method)(**{"X": X, "y": Y, name: value})
+
+
+def test_weights_from_an_iterator_apply_to_every_target():
+    y = [[v, 2 * v] for v in Y]
+    regressor = plr.LinearRegression().fit(X, y, iter([1, 1, 0, 0, 0]))
+    assert regressor.coef_ == [[2], [4]] and regressor.score(X, y, iter([1, 1, 0, 0, 0])) == 1

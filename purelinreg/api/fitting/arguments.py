@@ -1,0 +1,83 @@
+"""Read X, y and sample_weight as scikit-learn does, where that differs from `fit`."""
+
+from numbers import Number
+from typing import Any
+
+from ...columns.coercion import (
+    get_column_keys,
+    get_declared_levels,
+    has_element_type,
+    is_sequence,
+    to_list,
+    unwrap_array,
+    validate_equal_lengths,
+)
+from ...columns.typed import NumericColumn
+from ...errors import DataError
+from ...inputs.containers import Frame, get_column_name
+from ...inputs.conversion import to_numeric_column
+
+
+def split_targets(y: Any) -> tuple[list[Any], bool]:
+    """Return the columns of y, and whether y is two-dimensional."""
+    if y is None:
+        raise DataError("LinearRegression requires y to be passed, but the target y is None.")
+    y = unwrap_array(y)
+    if get_column_keys(y) is None and len(get_shape(y)) != 2:
+        y = y if has_element_type(y) else to_list(y, "y")
+        if not (isinstance(y, list) and y and is_sequence(y[0])):
+            return [decode_categoricals(y)], False
+    try:
+        frame = Frame(decode_categoricals(y))
+    except DataError:  # its message is about x
+        raise DataError(
+            "y must have one value per row, or one or more columns of equal length with distinct "
+            "names."
+        ) from None
+    if frame.is_named:
+        return [{name: frame.get_values(name)} for name in frame.names], True
+    return [frame.get_values(name) for name in frame.names], True
+
+
+def convert_sample_weight(sample_weight: Any, row_count: int) -> NumericColumn | None:
+    """Return the weight of each of `row_count` rows, from a column or a scalar."""
+    if sample_weight is None:
+        return None
+    values = sample_weight if is_sequence(sample_weight) else [sample_weight] * row_count
+    weights = to_numeric_column(decode_categoricals(values), "sample_weight")
+    validate_equal_lengths({"sample_weight": len(weights), "y": row_count})
+    low, high = weights.get_range()
+    if low < 0:
+        raise DataError("sample_weight has a negative value; each weight must be 0 or more.")
+    if weights and not high:
+        raise DataError("Every sample_weight is zero; at least one weight must be positive.")
+    return weights
+
+
+def decode_categoricals(container: Any) -> Any:
+    """Return a column or a data frame with each categorical column of numbers as plain numbers.
+
+    scikit-learn converts its input to an array, which loses the categorical type.
+    """
+
+    def has_numeric_levels(values: Any) -> bool:
+        levels = get_declared_levels(values) or []
+        return bool(levels) and all(isinstance(level, Number) for level in levels)
+
+    if (keys := get_column_keys(container)) is None:
+        if not has_numeric_levels(container):
+            return container
+        name, numbers = get_column_name(container), to_list(container, "X")
+        return {name: numbers} if name else numbers
+    # A Table, which converts each column on access, has none. Nor has a sparse matrix of keys.
+    if hasattr(type(container), "labels") or hasattr(container, "toarray"):
+        return container
+    columns = {key: container[key] for key in keys}
+    decoded = {key: to_list(c, str(key)) for key, c in columns.items() if has_numeric_levels(c)}
+    return columns | decoded if decoded else container
+
+
+def get_shape(values: Any) -> tuple[int, ...]:
+    """Return the shape of an array or a data frame, or () for anything else."""
+    shape = getattr(values, "shape", ())
+    return shape if isinstance(shape, tuple) else ()
