@@ -9,6 +9,7 @@ Read in this order, after formulas.py:
     least_squares.py   the normal equations, and their solution
     collinearity.py    when that solution is not unique
     minimum_norm.py    the shortest of the solutions, when there are many
+    noise.py           columns that hold only rounding errors
     descent.py         an approximate solution by gradient descent
     inversion.py       predictions of y, when the model is fitted to log(y) or the like
 

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...columns.exact import FLOAT_ROUNDING_ERROR
 from ...errors import NoUniqueAnswerError
 from ...inputs.dataset import ModelInput
 from ...inputs.schema import Schema
@@ -15,13 +14,11 @@ from ...regression.collinearity import (
 )
 from ...regression.factorization import Factorization
 from ...regression.minimum_norm import solve_minimum_norm
+from ...regression.noise import find_noise_terms
 from ...regression.terms import CONSTANT, Levels, Term, encode_terms
 from .solving import solve_sums
 from .sums import Sums, build_sums, find_levels, select_effects, unpack_sums
 
-# The least standard deviation of a float column around 0, relative to that of the largest column.
-MIN_DOUBLE_DEVIATION_RATIO = Fraction(1, 10**12)
-MIN_SINGLE_DEVIATION_RATIO = Fraction(1, 10**6)  # for float32; scikit-learn's own tolerance
 BATCH_TERM_COUNT = 8  # how many terms to try adding at once, after one has proved dependent
 
 
@@ -44,7 +41,8 @@ def fit_minimum_norm(model_input: ModelInput, intercept: bool) -> MinimumNormFit
     formula, levels = formula._replace(has_intercept=intercept), find_levels(sums)
     validate_levels(formula, levels, sums.n)
     terms = [term for term in encode_terms(formula, levels) if term]
-    negligible = _find_negligible_terms(sums, terms) if sums.n_counted else []
+    precisions = {feature.name: feature.precision for feature in schema.features}
+    negligible = find_noise_terms(products, terms, precisions) if sums.n_counted else []
     candidates = [term for term in terms if term not in negligible]
     kept = formula._replace(effects=tuple(e for e in formula.effects if e not in negligible))
     try:
@@ -65,25 +63,6 @@ def fit_minimum_norm(model_input: ModelInput, intercept: bool) -> MinimumNormFit
     reduced = formula._replace(effects=tuple(e for e in formula.effects if e not in dependent))
     independent_sums = select_effects(sums, reduced) if independent or intercept else None
     return MinimumNormFit(schema, levels, terms, dependent, c, b, independent_sums)
-
-
-def _find_negligible_terms(sums: Sums, terms: list[Term]) -> list[Term]:
-    """Return the float columns that appear to be the rounding errors of a difference that is 0.
-
-    A null principal component is one. `fit` keeps them, since it allows units of any scale.
-    """
-    _, schema, products = unpack_sums(sums)
-    precisions = {feature.name: feature.precision for feature in schema.features}
-    variations = {term: products.compute_sum_of_squares(term) for term in terms}
-    largest = max(variations.values(), default=0)
-
-    def is_negligible(term: Term) -> bool:
-        relative_error, spans_zero = precisions[term.features[0]]
-        is_double = relative_error <= FLOAT_ROUNDING_ERROR
-        ratio = MIN_DOUBLE_DEVIATION_RATIO if is_double else MIN_SINGLE_DEVIATION_RATIO
-        return relative_error > 0 and spans_zero and variations[term] < ratio**2 * largest
-
-    return list(filter(is_negligible, terms))
 
 
 def _select_independent_terms(sums: Sums, terms: list[Term], intercept: bool) -> list[Term]:

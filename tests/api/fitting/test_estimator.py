@@ -247,3 +247,23 @@ def test_weights_from_an_iterator_apply_to_every_target():
     y = [[v, 2 * v] for v in Y]
     regressor = plr.LinearRegression().fit(X, y, iter([1, 1, 0, 0, 0]))
     assert regressor.coef_ == [[2], [4]] and regressor.score(X, y, iter([1, 1, 0, 0, 0])) == 1
+
+
+@pytest.mark.parametrize(
+    ("small_column", "is_fitted"),
+    [
+        ([1e-9, -1e-9, -1e-9, 1e-9], True),  # a small principal component
+        ([3e-15, 1e-15, 1e-15, 2e-15], False),  # not centered
+        ([3e-9, -1e-9, -2e-9, 0], False),  # correlated with a component
+    ],
+)
+def test_beside_principal_components_a_small_column_must_be_one(small_column, is_fitted):
+    table = {"u": [0.5, 0.5, -0.5, -0.5], "v": [0.1, -0.1, 0.1, -0.1], "w": small_column}
+    regressor = plr.LinearRegression().fit(table, [1, 2, 4, 8])
+    assert regressor.rank_ == (3 if is_fitted else 2)
+    assert regressor.coef_[:2] == pytest.approx([-4.5, -12.5])
+
+
+def test_beside_principal_components_a_constant_can_be_the_intercept():
+    table = {"u": [0.5, 0.5, -0.5, -0.5], "v": [0.1, -0.1, 0.1, -0.1], "w": [0.25] * 4}
+    assert plr.LinearRegression(fit_intercept=False).fit(table, [1, 2, 4, 8]).coef_[2] == 15
