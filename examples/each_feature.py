@@ -23,7 +23,7 @@ def main():
     print("Multiple regression")
     print(f"  R² {model.r_squared:.2f}  {model}")
 
-    plr.plot_features(model, x, y).save("each_feature.svg")
+    plr.plot_features(model).save("each_feature.svg")
     print("Wrote each_feature.svg.")
 
 

@@ -20,7 +20,7 @@ def main():
     fit_with_formulas(x_train, x_test, y_train, y_test)
 
     model = plr.fit(x_train, y_train)
-    plr.plot_fit(model, x_train, y_train, test=(x_test, y_test)).save("salary_lesson.svg")
+    plr.plot_fit(model, test=(x_test, y_test)).save("salary_lesson.svg")
     print("Wrote salary_lesson.svg.")
 
 
