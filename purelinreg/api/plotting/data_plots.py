@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...columns.coercion import validate_equal_indexes
+from ...columns.coercion import get_single_column, validate_equal_indexes
 from ...columns.typed import Column, DateColumn, NumericColumn
 from ...errors import DataError, LimitError
 from ...inputs.captions import validate_title
@@ -51,7 +51,7 @@ def plot_histogram(values: Any, *, title: str | None = None) -> Figure:
     <Figure: Histogram of height>
     """
     name = get_column_name(values) or "values"
-    column = to_numeric_column(values, name)
+    column = to_numeric_column(get_single_column(values, "values"), name)
     if not column:
         raise DataError("values is empty; it must have at least one row.")
     chart = build_histogram(name, column, isinstance(column, DateColumn))

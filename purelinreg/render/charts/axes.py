@@ -62,8 +62,7 @@ def build_axis(
     low, high = min(bounds), max(bounds)
     margin = (high - low) * RELATIVE_MARGIN
     if not margin:  # the values are constant
-        margin = Fraction(1) if is_date or not low else abs(low) / 10
-        margin = max(margin, Fraction(1)) if is_integer else margin
+        margin = Fraction(1) if is_date or is_integer or not low else abs(low) / 10
     low, high = low - margin, high + margin
 
     if is_date and to_days(date.min) < low and high < to_days(date.max) and high - low > 3 * SECOND:

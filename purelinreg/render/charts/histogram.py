@@ -23,7 +23,7 @@ def build_histogram(name: str, column: RationalColumn, is_date: bool) -> Chart:
         tolerance = min(Fraction(column.rounding_error) * max(-low, high), width / 1000)
         start, column = (low + tolerance) // width * width, column + tolerance
         unit = " days" if is_date else ""
-        bins = f", in bins of width {format_number(width)}{unit}. A bin includes its left edge"
+        bins = f"; each bin of {format_number(width)}{unit} includes its left edge"
     counts = sorted(Counter(map(math.floor, (column - start) / width)).items())
     x = [start + (index + side) * width for index, _ in counts for side in (0, 1)]
     y = [height for _, count in counts for height in (0, count)]

@@ -28,7 +28,9 @@ def test_a_scatter_plot_has_a_panel_for_each_column_and_a_strip_for_each_level()
 
 
 def test_data_that_cannot_be_fitted_can_be_plotted():
-    assert read_panel(plr.plot_scatter([3], [4])).get_mark("circles")[:2] == ([3], [4])
+    panel = read_panel(plr.plot_scatter([2016], [0.5]))
+    assert panel.get_mark("circles")[:2] == ([2016], [0.5])
+    assert panel.x_scale.labels == ["2015", "2016", "2017"]
 
 
 def test_dates_get_a_date_axis():
@@ -66,7 +68,7 @@ def test_a_histogram_of_integers_has_integer_ticks_and_the_name_of_its_column():
         (plr.plot_histogram, [[]], ["values", "empty"]),
         (plr.plot_histogram, [[1, None]], ["values", "index 1", "missing"]),
         (plr.plot_histogram, [["a", "b"]], ["values", "number"]),
-        (plr.plot_histogram, [PLANE[0]], ["one column"]),
+        (plr.plot_histogram, [PLANE[0]], ["values", "one column"]),
         (plr.plot_scatter, [[], []], ["x", "y", "empty"]),
         (plr.plot_scatter, [X, Y[:4]], ["lengths", 5, 4]),
         (plr.plot_scatter, [[f"id{i}" for i in range(301)], range(301)], ["x", 301, "levels"]),

@@ -6,6 +6,7 @@ import pytest
 from support import LONG_NAME, X
 from test_browser import FIND_LAYOUT_ERRORS_SCRIPT, browser  # noqa: F401, which is a fixture
 
+import purelinreg as plr
 from purelinreg.columns.exact import RationalColumn
 from purelinreg.render.charts.chart import Chart, render_figure
 from purelinreg.render.charts.marks import DIAMONDS, Mark
@@ -46,3 +47,14 @@ def test_annotations_of_coincident_points_in_the_corners(find_layout_errors):
     values = RationalColumn([0, 0, 0, 9, 9, 9])
     mark = Mark(DIAMONDS, values, values, annotations=["line 123456", "W" * 30, LONG_NAME] * 2)
     assert find_layout_errors(render_figure([Chart("title", [], "x", "y", [mark])])) == []
+
+
+def test_long_titles_and_the_long_legend_of_many_groups(find_layout_errors):
+    groups = [f"{LONG_NAME[: 8 * (i % 12)]}{i % 12}!" for i in range(36)]
+    model, title = (
+        plr.fit({"x": range(36), "g": groups}, [i * i for i in range(36)]),
+        "W" * 70 + LONG_NAME,
+    )
+    for plot in plr.plot_fit, plr.plot_features, plr.plot_residuals:
+        assert find_layout_errors(plot(model, title=title)) == []
+    assert find_layout_errors(plr.plot_histogram({LONG_NAME: model.residuals()})) == []
