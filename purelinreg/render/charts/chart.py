@@ -142,7 +142,7 @@ def _start_panel(chart: Chart) -> PanelBuilder:
 
 def _finish_panel(builder: PanelBuilder, chart: Chart, max_points: int) -> Panel:
     if omitted_count := builder.add_plot(chart, max_points):
-        total = sum(len(mark.x) for mark in chart.marks if mark.style.is_scatter)
+        total = sum(len(m.x) for m in chart.marks if m.style.is_scatter and m.style.opacity)
         note = f"Downsampled to {total - omitted_count:,} of {total:,} points; outliers are kept."
         builder.add_text(note, fill=SECONDARY_COLOR)
     return builder.build_panel(chart.title)

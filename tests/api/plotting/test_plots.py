@@ -119,7 +119,9 @@ def test_dense_points_are_downsampled_and_their_outlier_is_kept():
         len(y_pixels) <= 3001 and y_pixels[2] - y_pixels[1] > 50
     )  # the legend, the outlier, the rest
     assert contains_terms(" ".join(get_labels(figure)), 30_001, "outliers")
-    assert len(plr.plot_residuals(plr.fit(x, y), x, y).svg) < 500_000
+    residual_plots = plr.plot_residuals(plr.fit(x, y))
+    assert len(residual_plots.svg) < 500_000
+    assert count_labels(residual_plots, 30_004) == 0 < count_labels(residual_plots, 30_001)
 
 
 def test_invalid_arguments_raise():
