@@ -19,7 +19,7 @@ from split import train_test_split
 
 path = sys.argv[1] if len(sys.argv) > 1 else EXAMPLES / "salaries.csv"
 with open(path, newline="", encoding="utf-8") as file:
-    header, *rows = csv.reader(file)
+    header, *rows = [row for row in csv.reader(file) if row]  # the first row, and all the others
 years = [Fraction(row[-2]) for row in rows]
 salaries = [Fraction(row[-1]) for row in rows]
 

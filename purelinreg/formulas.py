@@ -12,15 +12,15 @@ is the *residual sum of squares*, which later files call RSS:
 
     S(m, c) = Σe² = Σ(y − m·x − c)²            (Σ means "sum over all the points")
 
-The *least-squares line* minimizes S. The *partial derivative* ∂S/∂c is the rate at which S changes
-as c alone changes, and likewise ∂S/∂m. S is a quadratic that is never negative, so its minimum
-lies where both are zero:
+The *least-squares line* minimizes S. Adding a small h to c changes S by −2h·Σe + n·h², so unless
+Σe = 0, some h makes S smaller. The factor −2·Σe is the *partial derivative* ∂S/∂c. The same holds
+for m, so at the minimum both derivatives are zero:
 
     ∂S/∂c = −2·Σe   = 0     so    Σy  = m·Σx  + n·c        (1)
     ∂S/∂m = −2·Σx·e = 0     so    Σxy = m·Σx² + c·Σx       (2)
 
-These are the *normal equations*. In words: (1) the residuals sum to zero, and (2) they are
-uncorrelated with x. Each formula below solves the pair in its own way.
+These are the *normal equations*. In words: (1) the residuals sum to zero, and (2) so do the
+products x·e. Each formula below solves the pair in its own way.
 
 One example throughout
 ----------------------
@@ -32,12 +32,17 @@ One example throughout
      5    7  |  35   25  |     2      2.6          5.2            4
   Σ 15   22  |  76   55  |     0      0           10             10
 
-x̄ = 15/5 = 3 and ȳ = 22/5 = 4.4 are the means. Later files also use Σy² = 110 and
-Σ(y − ȳ)² = 13.2.
+x̄ = 15/5 = 3 and ȳ = 22/5 = 4.4 are the means.
 
-In the code, x and y are lists, `x_i` and `y_i` are one point, and `total` is Σ. The values are
-converted to `Fraction`s, such as Fraction(7, 5) for 7/5, whose arithmetic never rounds. So the two
-formulas agree exactly.
+Reading the code
+----------------
+x and y are lists, `total` is Σ, and `zip(x, y, strict=True)` yields each point `x_i, y_i`, or
+raises if the lengths differ. Values become `Fraction`s, such as Fraction(7, 5) for 7/5, whose
+arithmetic never rounds, so the two formulas agree exactly. `float(result)` shows one as a decimal.
+The float 0.1 is already rounded to binary; the text "0.1" is exactly 1/10.
+
+`>>>` marks an example. You can skip the type hints after `:` and `->`. Parameters after `*` are
+passed by name.
 """
 
 from collections.abc import Iterable
@@ -47,13 +52,13 @@ from typing import Any, NamedTuple
 
 
 class Line(NamedTuple):
-    """The line  y = slope·x + intercept. It unpacks like a tuple:  m, c = line."""
+    """The line  y = slope·x + intercept. It is a tuple with named fields:  m, c = line."""
 
     slope: Fraction
     intercept: Fraction
 
     def predict(self, x: Any) -> Any:
-        """Return the fitted value at the number `x`."""
+        """Return the fitted value at one number. For a list, call this for each value."""
         return x * self.slope + self.intercept
 
     def __str__(self) -> str:
@@ -81,8 +86,9 @@ def sum_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Fraction) 
     >>> sum_formula([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
     Line(slope=Fraction(1, 1), intercept=Fraction(7, 5))
 
-    `number` is the type to calculate in. In floats, this formula suffers *catastrophic
-    cancellation*: far from zero, nΣx² and (Σx)² agree in the 16 digits that a float keeps.
+    `number` is the type to calculate in, such as float. In floats, this formula suffers
+    *catastrophic cancellation*: far from zero, nΣx² and (Σx)² agree in the 16 digits that a float
+    keeps, so their difference is mostly rounding error.
 
     >>> seconds = [1_700_000_000 + i for i in range(5)]
     >>> sum_formula(seconds, [2, 4, 5, 4, 7]).slope
@@ -101,7 +107,7 @@ def sum_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Fraction) 
     sum_xx = total(x_i * x_i for x_i in x)
     denominator = n * sum_xx - sum_x * sum_x
     if denominator == 0:
-        raise ValueError("x is constant, so the slope is undefined.")
+        raise ValueError("x is constant; a slope needs two different values of x.")
     m = (n * sum_xy - sum_x * sum_y) / denominator
     c = (sum_y - m * sum_x) / n
     return Line(m, c)
@@ -111,8 +117,7 @@ def deviation_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Frac
     """Return the least-squares line through the points (x, y), from deviations about the means.
 
     Divide (1) by n:  ȳ = m·x̄ + c.  So the line passes through the point of means (x̄, ȳ), and
-    a residual is  e = (y − ȳ) − m·(x − x̄).  Since Σe = 0, equation (2) still holds if we replace
-    x by x − x̄:
+    a residual is  e = (y − ȳ) − m·(x − x̄).  By (2) and (1), Σ(x − x̄)·e = Σx·e − x̄·Σe = 0, so:
 
         0 = Σ(x − x̄)·e = Σ(x − x̄)(y − ȳ) − m·Σ(x − x̄)²
 
@@ -137,7 +142,7 @@ def deviation_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Frac
     sxy = total(dx_i * dy_i for dx_i, dy_i in zip(dx, dy, strict=True))
     sxx = total(dx_i * dx_i for dx_i in dx)
     if sxx == 0:
-        raise ValueError("x is constant, so the slope is undefined.")
+        raise ValueError("x is constant; a slope needs two different values of x.")
     m = sxy / sxx
     c = y_bar - m * x_bar
     return Line(m, c)
@@ -146,11 +151,11 @@ def deviation_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Frac
 def total(values: Iterable[Any]) -> Any:
     """Return Σ values, added in order as a calculator would.
 
-    The built-in `sum` corrects some rounding errors of floats, which `number=float` should show.
+    The built-in `sum` corrects some rounding of floats, which would hide the error shown above.
     """
     result = 0
     for value in values:
         result += value
-    if isinstance(result, int):
-        return Fraction(result)  # with number=int: dividing two ints would round to a float
+    if isinstance(result, int):  # dividing two ints would round to a float
+        return Fraction(result)
     return result

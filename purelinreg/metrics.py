@@ -25,8 +25,7 @@ def mean_absolute_error(
 ) -> Fraction:
     """Return MAE = Σw·|e| / Σw, the mean size of a residual, in the units of y.
 
-    In the example, it is (0.4 + 0.6 + 0.6 + 1.4 + 0.6) / 5. The values are in quotes because the
-    text "2.4" is exactly 12/5, while the float 2.4 is only the nearest binary fraction.
+    In the example, it is (0.4 + 0.6 + 0.6 + 1.4 + 0.6) / 5. Quotes keep a decimal exact.
 
     >>> float(mean_absolute_error([2, 4, 5, 4, 7], ["2.4", "3.4", "4.4", "5.4", "6.4"]))
     0.72
@@ -71,7 +70,11 @@ def r2_score(
 
     RSS = Σw·e² is the *residual sum of squares*. TSS = Σw·(y − ȳ)² is the *total sum of squares*:
     the RSS of always predicting the mean, ȳ = Σw·y / Σw. So an R² of 1 is perfect, and 0 is no
-    better than the mean. In the example, it is 1 − 3.2/13.2.
+    better than the mean. Expanding the square gives the same TSS from the values themselves:
+
+        TSS = Σw·y² − 2ȳ·Σw·y + Σw·ȳ² = Σw·y² − Σw·ȳ²        because Σw·y = Σw·ȳ
+
+    In the example, TSS = 110 − 5·4.4² = 13.2, and R² = 1 − 3.2/13.2.
 
     >>> float(r2_score([2, 4, 5, 4, 7], ["2.4", "3.4", "4.4", "5.4", "6.4"]))
     0.7575757575757576
@@ -85,19 +88,16 @@ def r2_score(
     e = compute_residuals(y_true, y_pred)
     w = get_weights(sample_weight, len(e))
     y = to_exact(y_true)
-    y_bar: Fraction | int = Fraction(sum(w_i * y_i for w_i, y_i in zip(w, y, strict=True)), sum(w))
-    if y_bar == int(y_bar):
-        y_bar = int(y_bar)  # the same number, but ints are much faster than Fractions
-    dy = [y_i - y_bar for y_i in y]
+    y_bar = Fraction(sum(w_i * y_i for w_i, y_i in zip(w, y, strict=True)), sum(w))
     rss = sum(w_i * e_i * e_i for w_i, e_i in zip(w, e, strict=True))
-    tss = sum(w_i * dy_i * dy_i for w_i, dy_i in zip(w, dy, strict=True))
+    tss = sum(w_i * y_i * y_i for w_i, y_i in zip(w, y, strict=True)) - sum(w) * y_bar**2
     if tss == 0:
         return math.nan
     return 1 - Fraction(rss, tss)
 
 
 def compute_residuals(y_true: Iterable[Any], y_pred: Iterable[Any]) -> list[Any]:
-    """Return e = y − ŷ for each point. `strict` makes `zip` raise if the lengths differ."""
+    """Return e = y − ŷ for each point."""
     y, y_hat = to_exact(y_true), to_exact(y_pred)
     return [y_i - y_hat_i for y_i, y_hat_i in zip(y, y_hat, strict=True)]
 

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-if __package__:  # this file is inside a package
+if __package__:  # Python sets this if the file is inside a package
     from .shuffle import shuffle_indices
 else:  # this file and shuffle.py were copied next to a script
     from shuffle import shuffle_indices
@@ -27,9 +27,10 @@ def train_test_split(
 ) -> list[list[Any]]:
     """Return the training set and the test set of each of `columns`, split at the same rows.
 
-    `test_size` and `train_size` are each a proportion (0.2) or a row count (6). `random_state` is
-    the seed, and selects the same rows as in scikit-learn. With `shuffle=False`, the first rows
-    train and the next rows test, which suits a time series.
+    `*columns` collects the lists, such as x and y. `test_size` and `train_size` are each a
+    proportion (0.2) or a row count (6). `random_state` is the seed, and selects the same rows as
+    in the scikit-learn library; without it, each call differs. With `shuffle=False`, the first
+    rows train and the next rows test, which suits a time series.
 
     >>> x_train, x_test, y_train, y_test = train_test_split(
     ...     [1, 2, 3, 4, 5], [2, 4, 5, 4, 7], test_size=0.4, random_state=42)
@@ -39,7 +40,11 @@ def train_test_split(
     ([2, 5], [4, 7])
     """
     n = len(columns[0])
+    if any(len(column) != n for column in columns):
+        raise ValueError("The columns must have equal lengths.")
     n_train, n_test = compute_set_sizes(n, train_size, test_size)
+    if n_train < 1 or n_test < 1 or n_train + n_test > n:
+        raise ValueError(f"Cannot split {n} rows into sets of {n_train} and {n_test}.")
     indices = shuffle_indices(n, random_state) if shuffle else range(n)
     if shuffle:  # scikit-learn takes the test set first
         test_indices = indices[:n_test]
@@ -76,6 +81,6 @@ def to_row_count(size: float, n: int) -> Fraction | int:
     """Return `size`, a row count or a proportion of n rows, as an unrounded number of rows."""
     if isinstance(size, int):
         return size
-    # The float 0.07 is slightly above 7/100, so 0.07 of 100 rows would round up to 8.
+    # The float 0.07 is slightly above 7/100, so scikit-learn rounds 0.07 of 100 rows up to 8.
     # `limit_denominator` finds the nearest fraction with a denominator of at most 10⁹: 7/100.
     return Fraction(size).limit_denominator(10**9) * n

@@ -116,3 +116,17 @@ def test_a_split_follows_the_generators_of_numpy():
 def test_sizes_cannot_add_up_to_more_than_the_rows_even_if_they_round_to_fit():
     with assert_raises(plr.RegressionError, 0.55, 0.5, 10):
         plr.train_test_split(range(10), train_size=0.55, test_size=0.5)
+
+
+@pytest.mark.parametrize(
+    ("y", "options"),
+    [
+        ([*Y, 9], {}),
+        (Y, {"test_size": 20}),
+        (Y, {"test_size": -0.2}),
+        (Y, {"test_size": 0.4, "train_size": 0.8}),
+    ],
+)
+def test_the_lesson_raises_where_no_split_exists(y, options):
+    with pytest.raises(ValueError, match=r"lengths|5 rows"):
+        split.train_test_split(X, y, **options)

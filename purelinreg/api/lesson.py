@@ -173,8 +173,6 @@ def _run_metric(
     y, y_hat = to_column_pair(y_true=y_true, y_pred=y_pred)
     w = None if sample_weight is None else _convert_weights(sample_weight, y)
     scale = math.lcm(y.denominator, y_hat.denominator)
-    if metric is metrics.r2_score:
-        scale *= len(y) if w is None else sum(w)  # makes ȳ an integer too
     score = metric(_to_integers(y, scale), _to_integers(y_hat, scale), sample_weight=w)
     return score / scale**unit_power
 
