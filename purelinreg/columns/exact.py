@@ -15,7 +15,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import repeat
 from numbers import Integral
 from typing import Any, Self, cast, overload
 
@@ -139,9 +139,7 @@ class RationalColumn(Sequence[float]):
         return f"the value at index {index}"
 
     def take(self, indices: Sequence[int]) -> Self:
-        """Return the rows at `indices`, which may instead be a mask of one bool per row."""
-        if len(indices) and isinstance(indices[0], bool):
-            indices = list(compress(range(len(self)), self._validate_length(indices)))
+        """Return the rows at `indices`."""
         numerators = take_items(self._numerators, indices)
         return type(self)(numerators, self.denominator, self.rounding_error)
 
@@ -207,7 +205,7 @@ class RationalColumn(Sequence[float]):
     def __mul__(self, other: RationalColumn | Scalar) -> RationalColumn:
         numerators, denominator = self._broadcast_operand(other)
         products = map(operator.mul, self.numerators, numerators)
-        return RationalColumn(
+        return self._build_result(
             list(products), self.denominator * denominator, self._get_joint_error(other)
         )
 
@@ -234,8 +232,8 @@ class RationalColumn(Sequence[float]):
         except OverflowError:
             raise build_overflow_error("a quotient") from None
         column = RationalColumn.from_floats(quotients)
-        column.rounding_error = max(FLOAT_ROUNDING_ERROR, self._get_joint_error(divisor))
-        return column
+        error = max(FLOAT_ROUNDING_ERROR, self._get_joint_error(divisor))
+        return self._build_result(column.numerators, column.denominator, error)
 
     def __rtruediv__(self, dividend: Scalar) -> RationalColumn:
         return (self * 0 + dividend) / self
@@ -244,10 +242,10 @@ class RationalColumn(Sequence[float]):
         if not isinstance(exponent, int) or exponent < 0:
             return NotImplemented  # roots and reciprocals have no small common denominator
         powers = map(pow, self.numerators, repeat(exponent))
-        return RationalColumn(list(powers), self.denominator**exponent, self.rounding_error)
+        return self._build_result(list(powers), self.denominator**exponent, self.rounding_error)
 
     def __abs__(self) -> RationalColumn:
-        return RationalColumn(
+        return self._build_result(
             list(map(abs, self.numerators)), self.denominator, self.rounding_error
         )
 
@@ -272,7 +270,13 @@ class RationalColumn(Sequence[float]):
         else:
             right = repeat(int(_to_fraction(other) * common))
         results = map(operation, right, left) if is_reflected else map(operation, left, right)
-        return RationalColumn(list(results), common, self._get_joint_error(other))
+        return self._build_result(list(results), common, self._get_joint_error(other))
+
+    def _build_result(
+        self, numerators: Sequence[int], denominator: int, error: float
+    ) -> RationalColumn:
+        """Return the result of arithmetic. A subclass chooses its type here."""
+        return RationalColumn(numerators, denominator, error)
 
     def _get_joint_error(self, other: RationalColumn | Scalar) -> float:
         return max(self.rounding_error, getattr(other, "rounding_error", 0))

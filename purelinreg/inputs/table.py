@@ -10,7 +10,8 @@ from typing import Any, overload
 from ..columns.coercion import is_sequence, to_builtin, to_list
 from ..columns.exact import take_items
 from ..columns.names import find_matching_names, find_name
-from ..columns.typed import CategoricalColumn, Column, to_indices
+from ..columns.selection import to_indices
+from ..columns.typed import CategoricalColumn, Column
 from ..errors import DataError
 from ..reader import NO_COLUMNS, RawTable
 from ..render.text import format_count, format_list

@@ -70,9 +70,9 @@ def test_a_computed_column_keeps_the_rounding_error_of_its_operands():
 
 
 def test_a_mask_selects_rows_of_a_computed_column():
-    doubled = parse_csv("x,y\n1,0\n2,0\n3,0\n")["x"] * 2
-    assert doubled.take([True, False, True]) == [2, 6]
-    with pytest.raises(plr.DataError, match="3 and 2"):
+    doubled = parse_csv("x\n1\n2\n3\n")["x"] * 2
+    assert list(doubled.take([True, False, True])) == list(doubled[[True, False, True]]) == [2, 6]
+    with pytest.raises(plr.DataError, match="2 for 3"):
         doubled.take([True, False])
 
 
