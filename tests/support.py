@@ -35,7 +35,12 @@ MIXED_TABLE = {
 FORMULA_KINDS = ["y ~ 1", "y ~ 1/x", "1/y ~ x", "y ~ x:g", "y ~ log(z) * x", "y ~ g * factor(z)"]
 
 finite_floats = st.floats(allow_nan=False, allow_infinity=False)
-small_fractions = st.fractions(-100, 100, max_denominator=20)
+# st.fractions gives the same values, but draws them five times as slowly.
+small_fractions = st.builds(
+    lambda twentieths, denominator: Fraction(twentieths * denominator // 20, denominator),
+    st.integers(-2000, 2000),
+    st.integers(1, 20),
+)
 
 
 @st.composite

@@ -26,6 +26,7 @@ from ..columns.exact import (
 )
 from ..errors import DataError, NoUniqueAnswerError
 from ..inputs.splitting import count_rows, make_indexable, take_rows, to_random_state, to_set_sizes
+from ..render.document import Verbatim, render_html
 
 FORMULA_NOTE = """
     As a function of `purelinreg`, it takes x and y in any container. It raises DataError if a
@@ -66,6 +67,9 @@ class Line(formulas.Line):
             return super().__str__()
         except OverflowError:
             raise build_overflow_error("the slope or the intercept") from None
+
+    def _repr_html_(self) -> str:
+        return render_html([Verbatim(self)])
 
 
 @_show_lesson(formulas.sum_formula, FORMULA_NOTE)

@@ -63,7 +63,7 @@ def to_column_pair(**containers: Any) -> list[RationalColumn]:
     """Return the two keyword arguments as columns of the same, nonzero length."""
     columns = {name: to_rational_column(values, name) for name, values in containers.items()}
     validate_equal_lengths({name: len(column) for name, column in columns.items()})
-    if not all(columns.values()):
+    if not all(map(len, columns.values())):
         raise DataError(f"{' and '.join(columns)} are empty; they must have at least one row.")
     return list(columns.values())
 

@@ -129,9 +129,6 @@ class RationalColumn(Sequence[float]):
             return self.take(indices)
         return self.take([indices]).to_floats()[0]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
     def __repr__(self) -> str:
         return f"[{', '.join(map(repr, self[:10]))}{', ...' if len(self) > 10 else ''}]"
 

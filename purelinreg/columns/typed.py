@@ -1,14 +1,18 @@
 """The typed columns: exact values, with a name, line numbers and missing values."""
 
+__lazy_modules__ = [f"{__package__}.comparison"]
+
 import math
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from ..errors import DataError
 from .coercion import is_sequence
+from .comparison import Operation, compare_labels, compare_numbers
 from .exact import RationalColumn, take_items
-from .selection import to_indices
+from .selection import to_index, to_indices, to_mask
 
 
 class ColumnType(StrEnum):
@@ -59,7 +63,35 @@ class ColumnMetadata(NamedTuple):
 NO_METADATA = ColumnMetadata()
 
 
-class NumericColumn(RationalColumn):
+class _Comparable:
+    """Each comparison gives a *mask*: a BooleanColumn with the result for each row."""
+
+    def _compare_rows(self, operation: Operation, other: Any) -> list[bool]:
+        raise NotImplementedError
+
+    def _build_mask(self, operation: Operation, other: Any) -> BooleanColumn:
+        return BooleanColumn(list(map(int, self._compare_rows(operation, other))))
+
+    def __eq__(self, other: object) -> BooleanColumn:  # type: ignore[override]
+        return self._build_mask(operator.eq, other)
+
+    def __ne__(self, other: object) -> BooleanColumn:  # type: ignore[override]
+        return self._build_mask(operator.ne, other)
+
+    def __lt__(self, other: object) -> BooleanColumn:
+        return self._build_mask(operator.lt, other)
+
+    def __le__(self, other: object) -> BooleanColumn:
+        return self._build_mask(operator.le, other)
+
+    def __gt__(self, other: object) -> BooleanColumn:
+        return self._build_mask(operator.gt, other)
+
+    def __ge__(self, other: object) -> BooleanColumn:
+        return self._build_mask(operator.ge, other)
+
+
+class NumericColumn(_Comparable, RationalColumn):
     """A column of numbers. A missing value reads as nan, and is an error in arithmetic."""
 
     column_type = ColumnType.NUMBER
@@ -93,7 +125,9 @@ class NumericColumn(RationalColumn):
         return f"{self.name}: " * bool(self.name) + super().__repr__()
 
     def __getitem__(self, key: Any) -> Any:
-        return self.take(key) if is_sequence(key) else super().__getitem__(key)
+        if is_sequence(key):
+            return self.take(key)
+        return super().__getitem__(key if isinstance(key, slice) else to_index(key, len(self)))
 
     def take(self, indices: Iterable[int]) -> Self:
         """Return the rows that `indices`, or a Boolean mask, select. See to_indices."""
@@ -110,6 +144,10 @@ class NumericColumn(RationalColumn):
         for index in self.metadata.missing_indices:
             values[index] = math.nan
         return values
+
+    def _compare_rows(self, operation: Operation, other: Any) -> list[bool]:
+        is_date = self.column_type == ColumnType.DATE
+        return compare_numbers(operation, self, other, self.name or "the column", is_date)
 
     def _build_result(
         self, numerators: Sequence[int], denominator: int, error: float
@@ -135,8 +173,30 @@ class BooleanColumn(NumericColumn):
         item = super().__getitem__(key)
         return bool(item) if isinstance(item, float) and not math.isnan(item) else item
 
+    def __bool__(self) -> bool:
+        raise DataError(
+            "A mask has one Boolean per row, and no single truth value. Combine masks with &, | "
+            "and ~, as in (x > 1) & (x < 5); or use all(mask), any(mask) or list(column) == values."
+        )
 
-class CategoricalColumn(Sequence[Any]):
+    def __invert__(self) -> BooleanColumn:
+        return self._combine_masks(operator.xor, [True] * len(self))
+
+    def __and__(self, other: Any) -> BooleanColumn:
+        return self._combine_masks(operator.and_, other)
+
+    def __or__(self, other: Any) -> BooleanColumn:
+        return self._combine_masks(operator.or_, other)
+
+    __rand__, __ror__ = __and__, __or__
+
+    def _combine_masks(self, operation: Operation, other: Any) -> BooleanColumn:
+        self.metadata.validate_no_missing()
+        mask = to_mask(other, len(self))
+        return BooleanColumn(list(map(int, map(operation, self, mask))))
+
+
+class CategoricalColumn(_Comparable, Sequence[Any]):
     """The *level*, or category, of each row as text. A missing value is None."""
 
     column_type = ColumnType.TEXT
@@ -164,10 +224,7 @@ class CategoricalColumn(Sequence[Any]):
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return self.take(range(len(self))[key])
-        return self.take(key) if is_sequence(key) else self._labels[key]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (CategoricalColumn, list, tuple)) and self._labels == tuple(other)
+        return self.take(key) if is_sequence(key) else self._labels[to_index(key, len(self))]
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -177,6 +234,9 @@ class CategoricalColumn(Sequence[Any]):
         indices = to_indices(indices, len(self))
         labels = take_items(self._labels, indices)
         return CategoricalColumn(labels, self.metadata.take(indices), self.level_order)
+
+    def _compare_rows(self, operation: Operation, other: Any) -> list[bool]:
+        return compare_labels(operation, self._labels, other, self.name or "the column")
 
 
 type Column = NumericColumn | CategoricalColumn

@@ -2,7 +2,7 @@
 
 containers.py   lists, mappings, arrays and data frames -> named columns
 conversion.py   one container -> a typed column
-table.py        the public Table;  added_columns.py converts what is added to one
+table.py        the public Table;  preview.py shows one, and added_columns.py extends one
 parser.py       formula text -> Formula;  notation.py is the reverse
 dataset.py      the arguments of `fit` -> a formula, a dataset and its schema
 schema.py       what a model remembers of its columns

@@ -87,7 +87,7 @@ def build_polynomial_input(frame: Frame, y: Any, degree: int, weights: Any) -> M
     y_name = get_column_name(y)
     target_name = y_name or "y"
     dataset = build_dataset(features, y, target_name, weights)
-    if y_name in features and features[target_name] == dataset.y:
+    if y_name in features and list(features[target_name]) == list(dataset.y):
         raise DataError(
             f"The target {target_name} is also a feature of x, and would predict itself. Remove it "
             "from x."
@@ -124,7 +124,7 @@ def _build_formula_input(frame: Frame, y: Any, formula: Formula, weights: Any) -
     dataset = build_dataset(features, target, target_name, weights)
     if y is not None and find_matching_names(target_name, frame.names):
         name = frame.names[find_name(target_name, frame.names)]
-        if dataset.y != frame.get_column(name):
+        if list(dataset.y) != list(frame.get_column(name)):
             raise DataError(f"y differs from the column {name}, which the formula names. Omit y.")
     return ModelInput(formula, dataset, frame.is_named, frame.names)
 

@@ -54,7 +54,7 @@ def match_dataset(x: Any, y: Any, weights: Any, schema: Schema, levels: Levels) 
     validate_known_levels(dataset.drop_zero_weight_rows().features, levels)
     target.validate_unit(dataset.y)
     _validate_no_missing_codes(dataset.y, target.name, schema.dialect)
-    if not dataset.y:
+    if not len(dataset.y):
         raise DataError("x and y are empty; they must have at least one row.")
     return dataset
 
@@ -111,7 +111,7 @@ def _match_names(frame: Frame, schema: Schema) -> list[str]:
 
 def _match_numbers(values: Any, feature: Feature, dialect: Dialect) -> NumericColumn:
     column = to_numeric_column(values, feature.name, dialect)
-    if column and isinstance(column, DateColumn) != feature.is_date:
+    if len(column) and isinstance(column, DateColumn) != feature.is_date:
         expected = "a date, such as 2024-03-14" if feature.is_date else "a number"
         fitted, actual = ("dates", "numbers") if feature.is_date else ("numbers", "dates")
         raise DataError(

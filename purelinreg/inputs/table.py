@@ -1,6 +1,6 @@
 """The public Table: an immutable selection of the rows and columns of a file."""
 
-__lazy_modules__ = [f"{__package__}.added_columns"]
+__lazy_modules__ = [f"{__package__}.added_columns", f"{__package__}.preview"]
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,11 +11,13 @@ from ..columns.coercion import is_sequence, to_builtin, to_list
 from ..columns.exact import take_items
 from ..columns.names import find_matching_names, find_name
 from ..columns.selection import to_indices
-from ..columns.typed import CategoricalColumn, Column
+from ..columns.typed import BooleanColumn, CategoricalColumn, Column
 from ..errors import DataError
 from ..reader import NO_COLUMNS, RawTable
-from ..render.text import format_count, format_list
+from ..render.document import render_html, render_text
+from ..render.text import format_list
 from .added_columns import build_column, convert_to_labels
+from .preview import build_preview
 
 
 class Table:
@@ -27,7 +29,12 @@ class Table:
     >>> from purelinreg import read_csv
     >>> table = read_csv(StringIO("x,note,y\\n1,,2\\n2,late,?\\n3,,5\\n"))
     >>> table
-    <Table of 3 rows: x, note and y>
+    line  x  note   y
+    2     1    NA   2
+    3     2  late  NA
+    4     3    NA   5
+    <BLANKLINE>
+    3 rows of 3 columns.
     >>> table[["x", "y"]].drop_missing()["y"]
     y: [2.0, 5.0]
     """
@@ -67,8 +74,15 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return bool(find_matching_names(name, self.columns))
 
+    def keys(self) -> list[str]:
+        """Return the column names, so that `dict(table)` maps each name to its column."""
+        return self.columns
+
     def __repr__(self) -> str:
-        return f"<Table of {format_count(len(self), 'row')}: {format_list(self.columns)}>"
+        return render_text(build_preview(self))
+
+    def _repr_html_(self) -> str:
+        return render_html(build_preview(self))
 
     @overload
     def __getitem__(self, key: str) -> Any: ...
@@ -91,7 +105,9 @@ class Table:
             names = format_list(self.columns)
             raise DataError(f"{key!r} is not a column name. The names are {names}.")
         items = to_list(key, "key")
-        if any(isinstance(to_builtin(item), bool) for item in items):
+        if isinstance(key, BooleanColumn) or any(
+            isinstance(to_builtin(item), bool) for item in items
+        ):
             return self.take(items)
         return self._copy_table(
             {n: self._sources[n] for n in map(self._find_name, map(str, items))}

@@ -96,7 +96,7 @@ def test_a_line_predicts_and_prints_as_an_equation():
     line = plr.sum_formula(X, Y)
     assert (line.predict(6), line.predict(["0.1", "2"])) == (7.4, [1.5, 3.4])
     assert plr.sum_formula(X, Y, number=float).predict(6) == 7.4
-    assert str(line) == "y = 1 * x + 1.4"
+    assert str(line) == "y = 1 * x + 1.4" and str(line) in line._repr_html_()
     assert str(plr.sum_formula([1_700_000_000 + i for i in X], Y)) == "y = 1 * x - 1699999998.6"
 
 

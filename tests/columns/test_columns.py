@@ -35,7 +35,7 @@ def test_a_column_from_a_file_reads_as_floats_with_nan_for_missing_values():
     column = parse_csv("x,y\n1.5,0\n?,0\n2.25,0\n")["x"]
     assert (column.name, len(column), column[0], column[-1]) == ("x", 3, 1.5, 2.25)
     assert math.isnan(column[1]) and math.isnan(list(column[::-1])[1])
-    assert column[::2] == [1.5, 2.25]
+    assert list(column[::2]) == [1.5, 2.25]
     assert repr(to_rational_column(range(11), "x")).endswith("9.0, ...]")
     with pytest.raises(IndexError):
         column[3]

@@ -28,9 +28,13 @@ MASK = [True, False, False, True, True]
 def test_a_mask_selects_rows(module_name, build_mask):
     module, table = pytest.importorskip(module_name), parse_csv(SHOPS_CSV)
     for selected in table[build_mask(module)], table.take(build_mask(module)):
-        assert (selected["x"], list(selected.lines)) == ([1, 4, 5], [2, 5, 6])
+        assert (list(selected["x"]), list(selected.lines)) == ([1, 4, 5], [2, 5, 6])
     for name, expected in ("x", [1, 4, 5]), ("shop", ["a", "d", "e"]):
-        assert table[name][build_mask(module)] == table[name].take(build_mask(module)) == expected
+        assert (
+            list(table[name][build_mask(module)])
+            == list(table[name].take(build_mask(module)))
+            == expected
+        )
 
 
 def test_a_fit_of_masked_rows():
@@ -83,8 +87,8 @@ def test_an_added_column_stays_aligned_with_its_rows():
         table[["g", "z", "x", "shop"]],
         *plr.train_test_split(table, random_state=1),
     ):
-        assert (part["z"], part["g"]) == (part["x"] * 10, part["shop"])
-        assert part.labels("z") == [f"{label}0" for label in part.labels("x")]
+        assert (list(part["z"]), list(part["g"])) == (list(part["x"] * 10), list(part["shop"]))
+        assert list(part.labels("z")) == [f"{label}0" for label in part.labels("x")]
         assert list(part["z"].metadata.lines) == list(part.lines)
 
 
@@ -99,7 +103,7 @@ def test_an_added_column_stays_aligned_with_its_rows():
 )
 def test_an_added_list_keeps_its_type_and_missing_values(values, column_type, labels):
     table = parse_csv(SHOPS_CSV)[:3].add_column("z", values)
-    assert (table["z"].column_type, table.labels("z")) == (column_type, labels)
+    assert (table["z"].column_type, list(table.labels("z"))) == (column_type, labels)
     assert list(table.drop_missing().lines) == [2, 4]
 
 
@@ -137,3 +141,47 @@ def test_an_added_column_is_converted_as_an_argument_of_fit_is():
     times = pandas.date_range("2024-03-01", periods=6)
     with pytest.raises(plr.DataError, match="zone"):
         table.add_column("t", [*times[:5], times[5].tz_localize("UTC")])
+
+
+def get_printed_cells(table):
+    return [line.split() for line in str(table).splitlines()]
+
+
+def test_a_table_shows_its_cells_as_parsed():
+    table = parse_csv("x;day;f;g\n1.200,5 €;13/02/2024;true;a\n3 €;;FALSE;<b>\n")
+    table = table.add_column("half", table["x"] / 2)
+    assert get_printed_cells(table)[:3] == [
+        ["line", "x", "day", "f", "g", "half"],
+        ["2", "1200.5", "2024-02-13", "True", "a", "600.25"],
+        ["3", "3", "NA", "False", "<b>", "1.5"],
+    ]
+    assert "<td>&lt;b&gt;</td><td>1.5</td>" in table._repr_html_()
+
+
+def test_a_large_table_shows_its_first_and_last_rows_and_columns():
+    rows = [
+        [f"c{j}" for j in range(14)],
+        *([str(i * 100 + j) for j in range(14)] for i in range(200)),
+    ]
+    header, *cells, _, footer = get_printed_cells(parse_csv("\n".join(map(",".join, rows))))
+    assert header[6:9] == ["c5", "...", "c8"] and footer[:4] == ["200", "rows", "of", "14"]
+    assert [row[-1] for row in cells[4:7]] + cells[-1][:2] == [
+        "413",
+        "...",
+        "19513",
+        "201",
+        "19900",
+    ]
+
+
+def test_a_column_that_cannot_be_parsed_shows_its_text():
+    table = parse_csv("x,day,huge\n1,01/02/2024,1e400\n2,03/04/2024,1\n")
+    assert get_printed_cells(table)[1] == ["2", "1", "01/02/2024", "1e400"]
+    assert "0 rows" in str(table[:0]) and "0 columns" in str(table[[]])
+
+
+def test_a_table_converts_to_a_dict_and_a_data_frame():
+    table = parse_csv("g,x\na,1.5\nb,2\n")
+    expected = {"g": ["a", "b"], "x": [1.5, 2]}
+    assert {name: list(column) for name, column in dict(table).items()} == expected
+    assert pytest.importorskip("pandas").DataFrame(dict(table)).to_dict("list") == expected

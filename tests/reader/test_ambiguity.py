@@ -234,7 +234,7 @@ def test_summaries_without_a_known_label_are_ambiguous(name):
     text = "place,x,y\n" + layout.format(*SHOPS)
     with assert_raises(plr.DataError, f"line {lines[0]}", f'skip="{lines}"'):
         parse_csv(text)
-    assert parse_csv(text, skip=lines)["x"] == [12, 17, 9, 22, 31]
+    assert list(parse_csv(text, skip=lines)["x"]) == [12, 17, 9, 22, 31]
 
 
 @pytest.mark.parametrize("reader", [read_points, read_chunked_points])

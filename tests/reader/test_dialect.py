@@ -39,7 +39,7 @@ def test_an_empty_line_in_one_column_of_new_rows_is_a_missing_value(cli, new_row
 def test_the_decimal_context_has_no_effect(traps):
     text = "x,y\n11.5,2.125e2\n14.25,357\n19,381\n23,529\n"
     with decimal.localcontext(prec=2, traps=traps):
-        assert parse_csv(text)["y"] == [212.5, 357, 381, 529]
+        assert list(parse_csv(text)["y"]) == [212.5, 357, 381, 529]
         with assert_raises(plr.DataError, "line 6", 'skip="6"'):
             parse_csv(text + "16.9375,369.875\n")
 
@@ -104,7 +104,7 @@ def test_new_values_are_read_alike_with_the_options_of_the_fit_or_with_none(
 @pytest.mark.parametrize("separator", [",", None])
 def test_new_rows_that_show_their_own_separator_keep_it(separator):
     options = validate_options(COMMAND_LINE, decimal=separator).adapt_to_new_rows(Dialect(";", ","))
-    assert read_table(io.StringIO("x,z\n1.200,2.25\n"), options).get_column(0) == [1.2]
+    assert list(read_table(io.StringIO("x,z\n1.200,2.25\n"), options).get_column(0)) == [1.2]
 
 
 @pytest.mark.parametrize("new_rows", ["x\n1.500\n", "x,z\n1.500,2\n", "x\tz\n1.500\t2\n"])
@@ -113,7 +113,7 @@ def test_an_explicit_separator_applies_to_new_rows_with_any_delimiter(new_rows):
     dialect = read_table(io.StringIO("x;y\n0,5;2\n"), fit_options).detect_dialect()
     for options in fit_options, validate_options(COMMAND_LINE):
         raw_table = read_table(io.StringIO(new_rows), options.adapt_to_new_rows(dialect))
-        assert raw_table.get_column(0) == [1500]
+        assert list(raw_table.get_column(0)) == [1500]
 
 
 def test_options_override_the_date_format_and_add_to_the_missing_value_codes():

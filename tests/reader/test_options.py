@@ -33,7 +33,7 @@ def test_a_suggested_argument_is_a_python_literal(code):
     with pytest.raises(plr.DataError) as exception_info:
         parse_csv(text)["y"]
     literal = re.search(r"missing=(.*) if it", str(exception_info.value))[1]
-    assert parse_csv(text, missing=ast.literal_eval(literal)).drop_missing()["y"] == Y
+    assert list(parse_csv(text, missing=ast.literal_eval(literal)).drop_missing()["y"]) == Y
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="requires a POSIX shell")
@@ -72,7 +72,7 @@ def test_a_byte_order_mark_that_contradicts_the_encoding_raises(cli):
     assert "--encoding" not in message  # it would apply to the fitted file too
     with assert_raises(plr.DataError, 'encoding="utf-8"'):
         plr.read_csv("new.csv", encoding="latin-1")
-    assert plr.read_csv("new.csv", encoding="utf-8-sig")["name"] == ["Müller"]
+    assert list(plr.read_csv("new.csv", encoding="utf-8-sig")["name"]) == ["Müller"]
 
 
 def test_an_encoding_is_not_suggested_for_only_one_of_two_files(cli):

@@ -99,7 +99,7 @@ SPACED = FIVE_CSV.replace(",", " ")
 )
 def test_the_shape_of_a_file_does_not_change_its_values(text):
     table = parse_csv(text)
-    assert (table["x"], table["y"]) == (X, Y)
+    assert (list(table["x"]), list(table["y"])) == (X, Y)
 
 
 def test_an_unlabelled_row_that_is_a_sum_by_likely_chance_is_data():
@@ -232,7 +232,7 @@ def test_numbers(cells, options, expected):
 )
 def test_dates(cells, options):
     first = (date(2024, 3, 1) - date(1970, 1, 1)).days
-    assert read_column(cells, **options) == [first, first + 13]
+    assert list(read_column(cells, **options)) == [first, first + 13]
 
 
 @pytest.mark.parametrize(
@@ -327,7 +327,16 @@ def test_a_table_cannot_be_changed_and_shows_only_what_is_documented():
         1,
     )
     public = {name for name in dir(table) if not name.startswith("_")}
-    assert public == {"columns", "lines", "notes", "take", "drop_missing", "labels", "add_column"}
+    assert public == {
+        "columns",
+        "lines",
+        "notes",
+        "take",
+        "drop_missing",
+        "labels",
+        "add_column",
+        "keys",
+    }
 
 
 def test_true_and_false_in_any_letter_case_are_booleans():
@@ -335,19 +344,19 @@ def test_true_and_false_in_any_letter_case_are_booleans():
     assert (repr(column), column[1] is False) == ("v: [True, False, nan, True]", True)
     assert column.take([0, 1, 3]).compute_mean() == Fraction(2, 3)
     assert repr(parse_strings(["False", "TRUE"], "f")) == "f: [False, True]"
-    assert read_column(["TRUE", "FALSE", "maybe"]) == ["TRUE", "FALSE", "maybe"]
+    assert list(read_column(["TRUE", "FALSE", "maybe"])) == ["TRUE", "FALSE", "maybe"]
     assert parse_csv("true,false\n" + ROWS).columns == ["true", "false"]
 
 
 def test_missing_values_among_labels():
-    assert read_column(["Basic", "None", "NA", "", "caf\u0065\u0301 "]) == [
+    assert list(read_column(["Basic", "None", "NA", "", "caf\u0065\u0301 "])) == [
         "Basic",
         "None",
         None,
         None,
         "café",
     ]
-    assert read_column(["EU", "NA", "APAC", ""]) == ["EU", "NA", "APAC", None]
+    assert list(read_column(["EU", "NA", "APAC", ""])) == ["EU", "NA", "APAC", None]
 
 
 @pytest.mark.parametrize(
@@ -390,7 +399,7 @@ def test_the_widest_spreadsheet_and_a_long_cell_are_within_the_limit():
     assert (
         len(parse_csv(",".join(f"c{i}" for i in range(16_384)) + "\n" + "1," * 16_383 + "1")) == 1
     )
-    assert parse_csv('x,note\n1,"' + "a, " * 30_000 + '"\n2,' + "b " * 30_000)["x"] == [1, 2]
+    assert list(parse_csv('x,note\n1,"' + "a, " * 30_000 + '"\n2,' + "b " * 30_000)["x"]) == [1, 2]
 
 
 def test_only_the_columns_in_use_matter():
@@ -409,9 +418,9 @@ def test_only_the_columns_in_use_matter():
 def test_opening_files(tmp_path):
     path = tmp_path / "saved.csv"
     path.write_text("x,t °C\n" + ROWS, encoding="utf-16")
-    assert plr.read_csv(path, encoding="utf-16")["T °c"] == Y
+    assert list(plr.read_csv(path, encoding="utf-16")["T °c"]) == Y
     with path.open("rb") as file:
-        assert plr.read_csv(file, encoding="utf-16")["x"] == X and not file.closed
+        assert list(plr.read_csv(file, encoding="utf-16")["x"]) == X and not file.closed
     for source, options, terms in [
         (path, {}, ['encoding="utf-16"']),
         (path, {"encoding": "nonsense"}, ['encoding="nonsense"']),
@@ -460,7 +469,9 @@ def test_nothing_is_lost_or_added_where_batches_meet(size, monkeypatch):
     y = [Decimal(row.rpartition(",")[2]) for row in rows]
     text = "\r\n".join(["g,x,y", *rows, f"Total,435,{sum(y)}", ""])
     chunks = list(plr.read_csv_chunks(io.StringIO(text, newline="")))
-    assert parse_csv(text)["x"] == [x for chunk in chunks for x in chunk["x"]] == list(range(30))
+    assert (
+        list(parse_csv(text)["x"]) == [x for chunk in chunks for x in chunk["x"]] == list(range(30))
+    )
     assert (parse_csv(text)["y"].to_fractions(), parse_csv(text).lines[-1]) == (y, 34)
 
 

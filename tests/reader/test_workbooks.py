@@ -49,7 +49,11 @@ def test_titles_totals_and_missing_values_are_read_as_in_a_csv_file(margin):
     rows += [[], ["Source: a survey"]]
     table = plr.read_excel(build_workbook(Data=[margin + row for row in rows]))
     complete = table.drop_missing()
-    assert (complete["x"], complete["y"], list(table.lines)) == (X, Y, [4, 5, 6, 7, 8, 9])
+    assert (list(complete["x"]), list(complete["y"]), list(table.lines)) == (
+        X,
+        Y,
+        [4, 5, 6, 7, 8, 9],
+    )
     assert contains_terms(" ".join(table.notes), "line 3", "line 10", "total", "line 12")
 
 
@@ -63,7 +67,7 @@ def test_stored_values_keep_their_types():
     ]
     table = plr.read_excel(build_workbook(Data=rows))
     assert table["number"].to_fractions() == list(map(Fraction, ["1.255", "875", ".1", "-1e-20"]))
-    assert (table["mixed"], table["day"]) == ([2.5, 1.25, 7, 8], [1, 2.25, 8, 4])
+    assert (list(table["mixed"]), list(table["day"])) == ([2.5, 1.25, 7, 8], [1, 2.25, 8, 4])
     assert (table["day"].column_type, repr(table["flag"][:2])) == ("date", "flag: [True, False]")
 
 
@@ -72,7 +76,7 @@ def test_the_first_sheet_with_data_is_the_default_and_a_note_names_the_others():
     [note] = plr.read_excel(file).notes
     assert contains_terms(note, "'First'", 'sheet="Second"') and "Blank" not in note
     table = plr.read_excel(file, sheet="second")
-    assert (table["z"], table.notes) == ([9], [])
+    assert (list(table["z"]), table.notes) == ([9], [])
     with assert_raises(plr.DataError, "'Third'", "'First'", "'Second'"):
         plr.read_excel(file, sheet="Third")
     with assert_raises(plr.DataError, "sheet", "data"):
@@ -83,12 +87,12 @@ def test_an_ambiguous_row_is_identified_by_its_row_number():
     file = build_workbook(Data=[[], [], *POINTS, [6, -999]])
     with assert_raises(plr.DataError, "line 9", "missing=[-999]"):
         plr.read_excel(file)["y"]
-    assert plr.read_excel(file, missing=-999).drop_missing()["y"] == Y
+    assert list(plr.read_excel(file, missing=-999).drop_missing()["y"]) == Y
 
 
 def test_a_wrong_declared_size_loses_no_rows():
     file = replace_in_sheet(build_workbook(Data=POINTS), b'ref="A1:B6"', b'ref="A1:A2"')
-    assert plr.read_excel(file)["y"] == Y
+    assert list(plr.read_excel(file)["y"]) == Y
 
 
 def test_commands_take_workbooks(cli):

@@ -104,7 +104,7 @@ def _validate_calibration(fitted: FittedModel, y: Any) -> NumericColumn:
         )
     responses = to_numeric_column(y if is_sequence(y) else [y], "y", fitted.schema.dialect)
     fitted.schema.target.validate_unit(responses)
-    if not responses or isinstance(responses, (BooleanColumn, DateColumn)):
+    if not len(responses) or isinstance(responses, (BooleanColumn, DateColumn)):
         raise DataError("y must be one number, or a list of replicates that is not empty.")
     if fitted.solution.b[-1] == 0:
         raise NoUniqueAnswerError("The slope is 0, so a response y does not determine x.")

@@ -106,6 +106,6 @@ def select_numeric_columns(table: Any) -> dict[str, NumericColumn]:
     }
     numeric = {name: c for name, c in columns.items() if isinstance(c, NumericColumn)}
     validate_equal_lengths({name: len(column) for name, column in numeric.items()})
-    if len(numeric) < 2 or not all(numeric.values()):
+    if len(numeric) < 2 or not all(map(len, numeric.values())):
         raise DataError("The table must have rows, and at least two columns of numbers, x and y.")
     return numeric

@@ -39,7 +39,7 @@ def build_curve(
     A straight line needs only two. Values at which the model is undefined are omitted.
     """
     fitted = predictor.fitted
-    values = sorted({value for x in xs if x for value in sample_range(fitted, name, x)})
+    values = sorted({value for x in xs if len(x) for value in sample_range(fitted, name, x)})
     if all(variable.is_feature for variable in find_variables(fitted, name)):
         low, high = values[0], values[-1]
         count = CURVE_SEGMENT_COUNT if has_bands or not fitted.formula.target.is_feature else 1

@@ -36,7 +36,7 @@ def plot_scatter(x: Any, y: Any, *, title: str | None = None) -> Figure:
     _validate_count(len(frame.names), "x", "column")
     validate_equal_indexes(frame.container, y)
     features, y, _ = build_dataset({n: frame.get_column(n) for n in frame.names}, y, y_name, None)
-    if not y:
+    if not len(y):
         raise DataError("x and y are empty; they must have at least one row.")
     charts = [_build_scatter_chart(name, column, y_name, y) for name, column in features.items()]
     return render_figure(charts, validate_title(title))
@@ -52,7 +52,7 @@ def plot_histogram(values: Any, *, title: str | None = None) -> Figure:
     """
     name = get_column_name(values) or "values"
     column = to_numeric_column(get_single_column(values, "values"), name)
-    if not column:
+    if not len(column):
         raise DataError("values is empty; it must have at least one row.")
     chart = build_histogram(name, column, isinstance(column, DateColumn))
     return render_figure([chart], validate_title(title))

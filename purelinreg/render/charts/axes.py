@@ -58,7 +58,7 @@ def build_axis(
     `width` is the length in pixels of a horizontal axis, whose tick labels must not overlap.
     If `is_date`, the values are days since 1970. If `is_integer`, every tick is an integer.
     """
-    bounds = [bound for column in columns if column for bound in column.get_range()]
+    bounds = [bound for column in columns if len(column) for bound in column.get_range()]
     low, high = min(bounds), max(bounds)
     margin = (high - low) * RELATIVE_MARGIN
     if not margin:  # the values are constant

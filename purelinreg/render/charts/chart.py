@@ -249,7 +249,7 @@ class PanelBuilder:
         omitted_count = 0
         markers: list[Point] = []
         annotations: list[tuple[Point, str]] = []
-        counts = [len(m.x) for m in marks if m.x and m.style.is_scatter and not m.annotations]
+        counts = [len(m.x) for m in marks if len(m.x) and m.style.is_scatter and not m.annotations]
         point_count = sum(counts)
         if point_count > 2 * max_points:
             max_points = max(1, 2 * max_points // max(2, len(counts)))

@@ -99,7 +99,7 @@ def test_the_users_decimal_settings_change_nothing():
     expected = str(plr.summary(plr.fit(*PLANE), level=0.8))
     with localcontext(Context(prec=2)):
         assert str(plr.summary(plr.fit(*PLANE), level=0.8)) == expected
-        assert parse_csv("x,y\n1.2345e3,0\n")["x"] == [1234.5]
+        assert list(parse_csv("x,y\n1.2345e3,0\n")["x"]) == [1234.5]
 
 
 def test_the_log_likelihood_is_the_sum_of_normal_log_densities(tmp_path):
