@@ -111,14 +111,16 @@ def _build_output_parser(command: str) -> _Parser:
 
     values = {"nargs": "+", "action": "append", "default": [], "metavar": "VALUE"}
     flag, level = {"action": "store_true"}, {"type": _parse_proportion, "default": 0.95}
-    covariance = {"default": "classical", "metavar": "KIND"}
+    covariance = {"default": "classical", "type": _parse_covariance, "metavar": "KIND"}
     formats = {"choices": ["text", "markdown", "latex"], "default": "text"}
     add_option("fit report predict", "--predict", "at 10, or TV=100 radio=20; repeatable", **values)
     add_option("fit predict", "--predict-file", "predict for the rows of a file", metavar="NEW.csv")
     add_path("fit predict", "--save-predictions", "write the rows with their predictions", ".csv")
     add_option("fit", "--inverse", "estimate x from these responses of one sample", **values)
     add_option("fit report predict", "--level", "the confidence level (default: 0.95)", **level)
-    add_option("fit", "--covariance", "classical (default), HC0 to HC3, or unscaled", **covariance)
+    add_option(
+        "fit report", "--covariance", "classical (default), HC0 to HC3, or unscaled", **covariance
+    )
     add_option("fit", "--anova", "print the analysis of variance", **flag)
     add_option("fit", "--folds", "run K-fold cross-validation", type=int, metavar="K")
     add_option("fit", "--shuffle", "shuffle by --seed before making the folds", **flag)
@@ -164,6 +166,10 @@ def _parse_proportion(text: str) -> float:
         raise argparse.ArgumentTypeError(
             f"expected a proportion, such as 0.2; got {text!r}"
         ) from None
+
+
+def _parse_covariance(text: str) -> str:
+    return text.upper() if text.upper().startswith("HC") else text
 
 
 def _parse_output_path(suffix: str, path: str) -> str:

@@ -51,12 +51,10 @@ def execute_command(options: Namespace) -> str:
 
 def run_check(options: Namespace) -> str | dict[str, Any]:
     context = build_context(options)
-    model, rows, notes = context.model, context.training_set, context.notes
-    diagnosis = set_option_formatter(
-        diagnose(model, rows, weights=context.weights), _format_shell_option
-    )
+    model, notes = context.model, context.notes
+    diagnosis = set_option_formatter(diagnose(model), _format_shell_option)
     if options.plot:
-        plot_residuals(model, rows, weights=context.weights).save(options.plot)
+        plot_residuals(model).save(options.plot)
     has_column_options = options.x or options.y or options.degree > 1
     if has_column_options and has_formula_advice(diagnosis):
         notes = [*notes, "A formula replaces --x, --y and --degree."]
@@ -92,8 +90,9 @@ def run_report(options: Namespace) -> str:
         context.model,
         context.training_set,
         test=context.test_set,
-        weights=context.weights,
+        weights=context.fit_arguments["weights"],
         level=options.level,
+        covariance=options.covariance,
         notes=context.data_notes,
         predict=[point.to_scalars() for point in points] or None,
         title=options.title,

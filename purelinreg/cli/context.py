@@ -10,7 +10,6 @@ from .. import Model, fit, reader, train_test_split
 from ..api.fitting.model import get_schema
 from ..columns.typed import ColumnType
 from ..errors import DataError
-from ..inputs.containers import Frame
 from ..inputs.parser import parse_formula
 from ..inputs.table import Table
 from ..reader import RawTable, ReadOptions
@@ -22,9 +21,8 @@ class FitContext(NamedTuple):
     raw_table: RawTable
     model: Model
     fit_arguments: dict[str, Any]  # the keyword arguments of `fit`, which others take too
-    training_set: Table  # it has every named column, used or not
+    training_set: Table  # it has every named column, so a report can list the unused ones
     test_set: Table | None
-    weights: Any  # the column of the training set, or None
     dropped_row_count: int
     selection_notes: list[str]
     data_notes: list[str]
@@ -57,17 +55,12 @@ def build_context(options: Namespace) -> FitContext:
             f"No feature has dates in the --date-format {options.date_format}. Use the codes of "
             "strptime, such as %Y%m%d or %d/%m/%Y, and name the column with --x."
         )
-    weights = arguments["weights"]
-    if weights is not None:
-        training_set = _drop_unfitted_levels(training_set, weights, model)
-        weights = training_set[weights.name]
     return FitContext(
         raw_table,
         model,
         arguments,
         training_set,
         test_set,
-        weights,
         dropped_row_count=len(table) - len(complete),
         selection_notes=[]
         if options.formula
@@ -133,16 +126,6 @@ def _build_fit_arguments(
         return arguments | {"x": table[Table(raw_table).columns], "formula": options.formula}
     x, y = table[get_names(raw_table, selection.features)], table[raw_table.names[selection.target]]
     return arguments | {"x": x, "y": y, "degree": options.degree}
-
-
-def _drop_unfitted_levels(table: Table, weights: Any, model: Model) -> Table:
-    """Drop the rows of any level whose weights are all 0, since the model cannot predict them."""
-    frame, indices = Frame(table), set(range(len(table)))
-    for feature in (feature for feature in model.sums.features if feature.is_categorical):
-        labels = frame.get_categories(feature.name)
-        fitted = set(labels.take(weights.find_indices_outside(0, 0)))
-        indices -= {i for i, label in enumerate(labels) if label not in fitted}
-    return table if len(indices) == len(table) else table.take(sorted(indices))
 
 
 def _describe_dropped_rows(raw_table: RawTable, selection: Selection) -> list[str]:

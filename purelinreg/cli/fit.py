@@ -6,10 +6,10 @@ import math
 from argparse import Namespace
 from typing import Any, NamedTuple
 
-from .. import anova, compute_covariance, cross_validate, inverse_predict, plot_fit, summary
+from .. import anova, cross_validate, inverse_predict, plot_fit, summary
 from ..api.analysis.summary import Summary
 from ..api.fitting.scores import Scores, format_scores
-from ..errors import LimitError, RegressionError
+from ..errors import LimitError
 from ..reader import ReadOptions
 from ..render.document import Verbatim, render_text
 from ..render.records import get_blocks, get_fields
@@ -47,10 +47,8 @@ def run_fit(options: Namespace) -> str | dict[str, Any]:
     model, read_options = context.model, get_new_row_options(context.model, options)
     results = FitResults(
         context=context,
-        summary=summary(
-            model, level=options.level, covariance=_compute_covariance(context, options)
-        ),
-        training_scores=model.evaluate(context.training_set),
+        summary=summary(model, level=options.level, covariance=options.covariance),
+        training_scores=model.evaluate(),
         test_scores=None if context.test_set is None else model.evaluate(context.test_set),
         cross_validation=None if options.folds is None else _run_cross_validation(context, options),
         inverse=_run_inverse_prediction(context, options, read_options)
@@ -60,26 +58,14 @@ def run_fit(options: Namespace) -> str | dict[str, Any]:
     )
     output = _build_json(results) if options.json else _render_results(results, options)
     if options.plot:
-        rows = {"x": context.training_set, "test": context.test_set}
-        plot_fit(model, **rows, bands=options.bands, level=options.level).save(options.plot)
+        figure = plot_fit(model, test=context.test_set, bands=options.bands, level=options.level)
+        figure.save(options.plot)
     if options.save_predictions:
         raw_table = results.predictions.raw_table or context.raw_table
         save_predictions(model, raw_table, options.save_predictions)
     if options.save_model:
         model.save(options.save_model)
     return output
-
-
-def _compute_covariance(context: FitContext, options: Namespace) -> Any:
-    kind = (
-        options.covariance.upper() if options.covariance[:2].upper() == "HC" else options.covariance
-    )
-    try:
-        return compute_covariance(
-            context.model, context.training_set, kind=kind, weights=context.weights
-        )
-    except RegressionError as error:
-        raise type(error)(f"In --covariance: {error}") from None
 
 
 def _run_cross_validation(context: FitContext, options: Namespace) -> Any:

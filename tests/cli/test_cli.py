@@ -539,3 +539,19 @@ def test_a_path_may_start_with_a_minus_sign(cli):
 def test_an_inverse_prediction_beyond_the_calendar_raises(cli):
     source = "day,y\n" + "".join(f"2024-03-0{x},{y / 100}\n" for x, y in zip(X, Y, strict=True))
     assert contains_terms(cli.get_error("fit", source, "--inverse", "1e6"), "day", 9999)
+
+
+def test_a_report_takes_a_robust_covariance(cli):
+    cli.get_output("report", FIVE_CSV, "--covariance", "hc3", "--output", "report.html")
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert "HC3" in page and "0.42" in page and "0.326599" not in page
+
+
+def test_rows_of_weight_zero_may_have_a_level_of_their_own(cli):
+    source = "g,x,y,w\na,1,2,1\na,2,4,1\nb,3,5,2\nb,4,4,1\nb,5,7,1\na,3,3,1\nc,6,1,0\n"
+    options = "--formula", "y ~ x + g", "--weights", "w"
+    with_row = cli.get_json("fit", source, *options, "--plot", "a.svg")
+    without_row = cli.get_json("fit", source.removesuffix("c,6,1,0\n"), *options)
+    assert with_row["mae"] == without_row["mae"]
+    assert cli.get_json("check", source, *options, "--plot", "a.svg")["lines"] == [2, 3, 4, 5, 6, 7]
+    assert "Wrote a.html" in cli.get_output("report", source, *options, "--output", "a.html")

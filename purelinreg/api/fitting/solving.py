@@ -100,7 +100,7 @@ class FittedModel(NamedTuple):
     @property
     def r_squared_name(self) -> str:
         name = "R²" if self.formula.target.is_feature else f"R² of {self.fitted_target_name}"
-        name += "" if self.formula.has_intercept else " about zero (uncentred)"
+        name += "" if self.formula.has_intercept else " about zero (uncentered)"
         return f"weighted {name}" if self.sums.is_weighted else name
 
     @property
