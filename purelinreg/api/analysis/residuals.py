@@ -23,9 +23,10 @@ RSS_TOLERANCE = Fraction(1, 10**6)
 
 @dataclass(frozen=True)
 class ResidualAnalysis:
-    """Everything here has one value for each row whose weight is not 0."""
+    """The residuals of the fitted rows. Only `all_rows` includes those of weight 0."""
 
     fitted: FittedModel
+    all_rows: Dataset
     dataset: Dataset
     row_labels: Sequence[int]  # line numbers for a file, and otherwise indices
     residuals: Residuals
@@ -59,7 +60,7 @@ def analyze_residuals(fitted: FittedModel, rows: Dataset) -> ResidualAnalysis:
     y = evaluate_target(fitted.formula.target, dataset.y)
     residuals = Residuals(fitted.solution, X, y, dataset.weights)
     _validate_fitted_rows(fitted, residuals)
-    return ResidualAnalysis(fitted, dataset, row_labels, residuals)
+    return ResidualAnalysis(fitted, rows, dataset, row_labels, residuals)
 
 
 def _validate_fitted_rows(fitted: FittedModel, residuals: Residuals) -> None:

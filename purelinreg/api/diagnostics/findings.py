@@ -29,6 +29,8 @@ from .suggestions import (
     remove_feature,
     suggest_log_target,
     suggest_nonlinear_effect,
+    suggest_robust_kind,
+    suggest_skipped_lines,
 )
 
 # These thresholds are conventions.
@@ -39,7 +41,6 @@ MIN_LARGE_SAMPLE_SIZE = 1000
 MAX_SLIGHT_EFFECT_SIZE = 0.01
 MAX_SLIGHT_DURBIN_WATSON_DISTANCE = 0.5
 MAX_VIF = 5
-MAX_SKIPPED_ROWS = 3
 
 type OptionFormatter = Callable[[str, str], str]  # (name, value) -> what the user would type
 
@@ -65,7 +66,7 @@ class AssumptionTest(Record):
 
 def format_python_option(name: str, value: str) -> str:
     if name == "covariance":
-        return f'covariance=compute_covariance(model, x, y, kind="{value}")'
+        return f'summary(model, covariance="{value}")'  # not an option of fit
     return f"{name}={value!r}" if {'"', "\\"} & set(value) else f'{name}="{value}"'
 
 
@@ -156,14 +157,15 @@ def check_constant_variance(test: AssumptionTest, analysis: ResidualAnalysis) ->
         suggest_log_target(analysis) if is_concern and is_variance_increasing(analysis) else None
     )
     alternative = f"fit {format_expression(formula.target)}" if formula else "use weights"
+    kind = suggest_robust_kind(analysis)
     return _build_finding(
         "Constant variance",
         "the residuals have about the same variance in every part of the data.",
         ("Breusch-Pagan", test.statistic, test.p),
         observation,
-        "The classical standard errors are unreliable. Fit with robust (HC3) standard errors or, "
-        f"to correct the prediction intervals too, {alternative}.",
-        {"covariance": "HC3", **_build_formula_option(formula)},
+        f"The classical standard errors are unreliable, so rely on robust ({kind}) ones. To "
+        f"correct the prediction intervals too, {alternative}.",
+        {"covariance": kind, **_build_formula_option(formula)},
     )
 
 
@@ -208,10 +210,7 @@ def check_independence(test: AssumptionTest, analysis: ResidualAnalysis) -> Find
 def check_influence(analysis: ResidualAnalysis) -> Finding:
     influence, df = analysis.influence, analysis.fitted.solution.df
     outliers, influential = find_outliers(influence, df), find_influential_rows(influence)
-    indices = sorted({*outliers, *influential})
-    can_skip = analysis.dataset.y.metadata.lines and 0 < len(indices) <= min(
-        MAX_SKIPPED_ROWS, df - 1
-    )
+    lines = suggest_skipped_lines(analysis, sorted({*outliers, *influential}))
     return _build_finding(
         "Influence",
         f"no row is an outlier or is influential (Cook's distance is under {MAX_COOKS_DISTANCE}).",
@@ -219,7 +218,7 @@ def check_influence(analysis: ResidualAnalysis) -> Finding:
         _interpret_influence(analysis, outliers, influential),
         "Check those rows for errors, and fit without them to see what changes. Do not drop a row "
         "only because it fits badly.",
-        {"skip": ",".join(str(analysis.row_labels[i]) for i in indices)} if can_skip else {},
+        {"skip": ",".join(map(str, lines))} if lines else {},
     )
 
 

@@ -1,11 +1,12 @@
-"""Suggest another formula, for each violated assumption that a change of formula can correct."""
+"""Suggest a formula or an option for a violated assumption, if the data allow one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ...columns.exact import RationalColumn, dot
 from ...columns.typed import NumericColumn
 from ...errors import RegressionError
+from ...inference.influence import MIN_UNIT_LEVERAGE
 from ...inputs.dataset import Dataset, ModelInput
 from ...inputs.notation import format_expression
 from ...limits import MAX_DEGREE, MAX_TERMS
@@ -18,14 +19,35 @@ MAX_SAMPLE_SIZE = 1000  # evenly spaced rows, which are enough to rank the candi
 MAX_PAIRED_FEATURES = 8
 RESIDUAL_PRECISION_BITS = 60
 MIN_RESIDUAL_DF = 3
+MAX_SKIPPED_ROWS = 3
 
 
 def suggest_log_target(analysis: ResidualAnalysis) -> Formula | None:
-    """Errors that grow with y, or are skewed, are often well behaved on the scale of log(y)."""
-    formula = analysis.fitted.formula
-    if not formula.target.is_feature or analysis.dataset.y.get_range()[0] <= 0:
+    """Errors that grow with y, or are skewed, are often well behaved on the scale of log(y).
+
+    Not without an intercept, where the new model would predict y = 1 at the origin.
+    """
+    formula, (min_y, _) = analysis.fitted.formula, analysis.all_rows.y.get_range()
+    if not formula.target.is_feature or not formula.has_intercept or min_y <= 0:
         return None
     return formula._replace(target=formula.target.apply_function("log"))
+
+
+def suggest_robust_kind(analysis: ResidualAnalysis) -> str:
+    """Return HC3, unless a leverage of 1 makes it undefined."""
+    return "HC1" if analysis.residuals.find_interpolated_rows() else "HC3"
+
+
+def suggest_skipped_lines(analysis: ResidualAnalysis, indices: Sequence[int]) -> list[int]:
+    """Return the file lines of a few rows, if the model can be fitted without them.
+
+    Rows can determine a coefficient on their own only if their leverages sum to 1 or more.
+    """
+    leverage = sum(analysis.influence.leverage[i] for i in indices)
+    is_few = len(indices) <= min(MAX_SKIPPED_ROWS, analysis.fitted.solution.df - 1)
+    if analysis.dataset.y.metadata.lines and is_few and leverage < MIN_UNIT_LEVERAGE:
+        return [analysis.row_labels[i] for i in indices]
+    return []
 
 
 def is_variance_increasing(analysis: ResidualAnalysis) -> bool:

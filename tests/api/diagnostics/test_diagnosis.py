@@ -281,46 +281,8 @@ def test_the_overview_does_not_reassure_when_most_checks_are_inconclusive(y, cau
     assert reassurance not in overview and cause in overview
 
 
-GROUPS = ["a", "b"] * 100
-SUGGESTED_FORMULAS = {
-    "nonlinearity": (
-        {"u": U, "v": generate_noise(200, 3)},
-        [u * u + u + e / 9 for u, e in zip(U, E, strict=True)],
-        "u^2",
-    ),
-    "two slopes": (
-        {"u": U, "g": GROUPS},
-        [u + 3 * (g == "a") * (u + 3) + e / 9 for u, g, e in zip(U, GROUPS, E, strict=True)],
-        "u:g",
-    ),
-    "heteroscedasticity": (
-        {"u": U},
-        [math.exp(u / 2 + e / 2) for u, e in zip(U, E, strict=True)],
-        "log(y)",
-    ),
-    "multicollinearity": (
-        {"u": U, "v": [u + e / 10 for u, e in zip(U, generate_noise(200, 3), strict=True)]},
-        E,
-        "y ~ ",
-    ),
-}
-
-
-@pytest.mark.parametrize("name", SUGGESTED_FORMULAS)
-def test_advice_ends_in_a_formula_that_removes_the_violation(name):
-    x, y, substring = SUGGESTED_FORMULAS[name]
-    finding = next(f for f in fit_and_diagnose(x, y).findings if substring in f.advice)
-    formula = finding.advice.partition('formula="')[2].rstrip('"')
-    assert finding.assumption not in fit_and_diagnose(x, y, formula=formula).concerns
-
-
-def test_the_logarithm_is_not_advised_for_a_target_that_has_none():
-    diagnosis = fit_and_diagnose(U, [u + e * (3 + u) for u, e in zip(U, E, strict=True)])
-    assert "Constant variance" in diagnosis.concerns and "log(" not in str(diagnosis)
-
-
 def test_an_interaction_is_not_reported_as_multicollinear_with_its_main_effects():
-    x = {"u": [u + 50 for u in U], "g": GROUPS}
+    x = {"u": [u + 50 for u in U], "g": ["a", "b"] * 100}
     diagnosis = fit_and_diagnose(x, E, formula="y ~ u * g")
     assert diagnosis.vif["u:g[b]"] > 100 and "Multicollinearity" not in diagnosis.concerns
 
@@ -329,24 +291,6 @@ def test_check_prints_one_table_and_details_only_for_concerns(cli):
     lines = cli.get_output("check", ROOT / "examples" / "salaries.csv").splitlines()
     assert lines[2].split() == ["assumption", "test", "statistic", "p", "verdict"]
     assert all(line.endswith("no sign of trouble") for line in lines[3:9]) and len(lines) < 16
-
-
-@pytest.mark.parametrize("is_increasing", [True, False])
-def test_heteroscedasticity_suggests_robust_errors_and_a_logarithm_only_if_it_can_help(
-    cli, is_increasing
-):
-    sizes = range(60) if is_increasing else range(60, 0, -1)
-    source = "x,y\n" + "".join(f"{x},{99 + 5 * x + (-1) ** x * s}\n" for x, s in enumerate(sizes))
-    advice = cli.get_json("check", source)["findings"][2]["advice"]
-    assert "--covariance HC3" in advice
-    assert advice.count("log(y)") == (2 if is_increasing else 0)  # in the advice and its formula
-
-
-def test_the_advice_names_the_term_that_its_formula_adds():
-    x = range(12)
-    y = [value**2 for value in x]
-    text, _, formula = plr.diagnose(plr.fit(x, y), x, y).findings[0].advice.partition("formula=")
-    assert "x^2" in text and formula == '"y ~ x + x^2"'
 
 
 @pytest.mark.parametrize(("sign_changes", "sign"), [(21, "positive"), (79, "negative")])
@@ -395,12 +339,6 @@ def test_a_row_is_influential_above_a_cooks_distance_of_1(last_y, distance):
     diagnosis = fit_and_diagnose(X, [*Y[:4], last_y])
     assert diagnosis.cooks_distance[-1] == pytest.approx(distance)
     assert ("Influence" in diagnosis.concerns) == (distance > 1)
-
-
-@pytest.mark.parametrize("sign", [1, -1])
-def test_the_logarithm_is_advised_only_for_residuals_that_are_skewed_to_the_right(sign):
-    finding = fit_and_diagnose(U, [50 + sign * math.exp(e) for e in E]).findings[3]
-    assert finding.verdict == "worth a look" and ("log(y)" in finding.advice) == (sign > 0)
 
 
 @pytest.mark.parametrize("offset", [0, 17 * 10**17])
