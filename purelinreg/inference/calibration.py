@@ -16,11 +16,18 @@ holds, from the *margin of error* of m, which is the half-width of its confidenc
     g = (margin of error / m)²
 
 If g ≥ 1, that interval includes 0, and no finite interval for x₀ is valid.
+
+Replicates differ only by their errors, so their sample variance estimates σ², as s² does. The ratio
+of the two has the F distribution with k − 1 and df degrees of freedom. If it is far above 1, the
+measurements are of different specimens, and their mean estimates nothing.
 """
 
 from fractions import Fraction
 
+from ..columns.exact import RationalColumn
 from ..regression.least_squares import Solution
+from ..regression.variance import compute_variance
+from .anova import ExtraSumOfSquares
 from .estimates import LinearEstimate, compute_critical_value, estimate_combination
 
 MAX_FIELLER_G = Fraction(1, 10)  # above this, the delta method's interval is too narrow
@@ -42,3 +49,15 @@ def estimate_inverse(solution: Solution, x0: Fraction, error_variance: Fraction)
 def compute_fieller_g(solution: Solution, level: float) -> Fraction:
     slope_variance = solution.residual_variance * solution.XtX.compute_inverse_diagonal()[-1]
     return compute_critical_value(level, solution.df) ** 2 * slope_variance / solution.b[-1] ** 2
+
+
+def run_replicate_test(
+    solution: Solution, y0: RationalColumn, error_variance: Fraction
+) -> tuple[float, float]:
+    """Return F and p for the null hypothesis that y₀ are replicates, or nan if s is 0 or undefined.
+
+    `error_variance` is that of one measurement, in units of σ².
+    """
+    k = len(y0)
+    within = ExtraSumOfSquares(k * compute_variance(y0) / error_variance, k - 1)
+    return within.run_f_test(solution.rss, solution.df)

@@ -6,15 +6,22 @@ from typing import Any
 
 from ...columns.coercion import is_sequence
 from ...columns.dates import is_in_calendar
-from ...columns.exact import RationalColumn, to_float
+from ...columns.exact import RationalColumn, compute_square_root, to_float
 from ...columns.typed import BooleanColumn, DateColumn, NumericColumn
 from ...errors import DataError, NoUniqueAnswerError, RegressionError
-from ...inference.calibration import MAX_FIELLER_G, compute_fieller_g, estimate_inverse, invert_line
+from ...inference.calibration import (
+    MAX_FIELLER_G,
+    compute_fieller_g,
+    estimate_inverse,
+    invert_line,
+    run_replicate_test,
+)
 from ...inference.estimates import Interval
 from ...inputs.conversion import to_numeric_column
 from ...inputs.notation import format_formula
 from ...inputs.schema import Feature
 from ...inputs.validation import validate_level
+from ...regression.variance import compute_variance
 from ...render.document import Block
 from ...render.records import Result
 from ...render.text import UNDEFINED, format_number, format_percent
@@ -22,6 +29,12 @@ from ..fitting.model import Model, unwrap_model
 from ..fitting.solving import FittedModel
 from .intervals import UNDEFINED_INTERVAL, get_error_variance
 from .notes import NO_DEGREES_OF_FREEDOM
+
+# Responses are not replicates if they vary far more than the residuals, and either significantly
+# or over a large part of the fitted range. The latter decides if few standards leave F weak.
+MAX_VARIANCE_RATIO = 16
+REPLICATE_SIGNIFICANCE_LEVEL = 0.001
+MAX_RELATIVE_DEVIATION = Fraction(1, 20)  # their standard deviation, over the line's range of y
 
 
 def inverse_predict(
@@ -39,23 +52,23 @@ def inverse_predict(
     (0.241, 0.0024)
 
     Raises RegressionError if the model is not a straight line or an option is invalid,
-    NoUniqueAnswerError if its slope is 0, and DataError if y is invalid.
+    NoUniqueAnswerError if its slope is 0, and DataError if y is invalid or is not replicates.
     """
     fitted = unwrap_model(model)
     responses = _validate_calibration(fitted, y)
     level, error_variance = validate_level(level), get_error_variance(fitted, weight)
     solution, [feature] = fitted.solution, fitted.features
+    notes = _check_replicates(fitted, responses, error_variance)
 
     x = invert_line(solution, responses.compute_mean())
     if feature.is_date and not is_in_calendar(x):
         raise DataError(f"The line reaches that y at a {feature.name} outside the years 1 to 9999.")
     point = NumericColumn.from_column(RationalColumn.from_fractions([x]))
-    notes = [extrapolation.note for extrapolation in feature.find_extrapolations(point)]
+    notes += [extrapolation.note for extrapolation in feature.find_extrapolations(point)]
     standard_error, interval = None, UNDEFINED_INTERVAL
-    if not solution.df or error_variance is None:
-        cause = "the weight of a response is unknown" if solution.df else NO_DEGREES_OF_FREEDOM
+    if cause := _explain_undefined(fitted, responses, error_variance):
         notes.append(f"The standard error and the interval are undefined because {cause}.")
-    else:
+    elif error_variance is not None:
         estimate = estimate_inverse(solution, x, error_variance / len(responses))
         standard_error, g = estimate.standard_error, compute_fieller_g(solution, level)
         if g >= 1:
@@ -69,7 +82,7 @@ def inverse_predict(
                 notes.append("The slope is imprecise, so the interval is too narrow.")
     error = to_float(standard_error, "the standard error")
     return InversePrediction(
-        to_float(x, feature.name), error, interval, level, tuple(notes), feature
+        to_float(x, feature.name), error, interval, level, tuple(notes), feature, len(responses)
     )
 
 
@@ -82,14 +95,17 @@ class InversePrediction(Result):
     level: float
     notes: tuple[str, ...]
     _feature: Feature
+    _replicate_count: int
 
     def _get_blocks(self) -> list[Block]:
         x, error = self._feature, format_number(self.standard_error)
         bounds = [x.format_value(Fraction(b)) for b in self.interval if not math.isnan(b)]
+        count = self._replicate_count
+        source = f"From the mean of {count:,} replicates, " if count > 1 else ""
         return [
-            f"{x.name} is {x.format_value(Fraction(self.value))}, with a standard error of {error}"
-            f"{' days' if x.is_date else ''}. {format_percent(self.level)} confidence interval: "
-            f"{' to '.join(bounds) or UNDEFINED}.",
+            f"{source}{x.name} is {x.format_value(Fraction(self.value))}, with a standard error "
+            f"of {error}{' days' if x.is_date else ''}. {format_percent(self.level)} confidence "
+            f"interval: {' to '.join(bounds) or UNDEFINED}.",
             *self.notes,
         ]
 
@@ -109,3 +125,42 @@ def _validate_calibration(fitted: FittedModel, y: Any) -> NumericColumn:
     if fitted.solution.b[-1] == 0:
         raise NoUniqueAnswerError("The slope is 0, so a response y does not determine x.")
     return responses
+
+
+def _check_replicates(
+    fitted: FittedModel, responses: NumericColumn, error_variance: Fraction | None
+) -> list[str]:
+    """Return any warning about their variance, or raise DataError if they are not replicates."""
+    solution, [feature], k = fitted.solution, fitted.features, len(responses)
+    if k == 1:
+        return []
+    f = p = math.nan
+    if error_variance is not None and not fitted.is_perfect:
+        f, p = run_replicate_test(solution, responses, error_variance)
+    deviation = compute_square_root(compute_variance(responses) * k / (k - 1))
+    x_bounds = [feature.low, feature.high, *([] if solution.has_intercept else [Fraction(0)])]
+    y_range = abs(solution.b[-1]) * (max(x_bounds) - min(x_bounds))
+    is_significant = p < REPLICATE_SIGNIFICANCE_LEVEL
+    is_wide = deviation > MAX_RELATIVE_DEVIATION * y_range
+    if (is_significant or is_wide) and (math.isnan(f) or f > MAX_VARIANCE_RATIO):
+        raise DataError(
+            f"The {k:,} values of y are not replicates of one sample: their standard deviation, "
+            f"{format_number(deviation, 3)}, is far more than the line's residuals can explain. "
+            "Run the inverse prediction once for each sample."
+        )
+    if is_significant:
+        return ["The replicates vary more than the residuals do, so the interval is too narrow."]
+    return []
+
+
+def _explain_undefined(
+    fitted: FittedModel, responses: NumericColumn, error_variance: Fraction | None
+) -> str:
+    """Return the reason that the standard error is undefined, or "" if it is defined."""
+    if not fitted.solution.df:
+        return NO_DEGREES_OF_FREEDOM
+    if error_variance is None:
+        return "the weight of a response is unknown"
+    if fitted.is_perfect and compute_variance(responses):
+        return "the line fits perfectly, so its residuals cannot estimate the replicates' error"
+    return ""

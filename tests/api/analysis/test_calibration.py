@@ -10,6 +10,7 @@ from support import (
     Y,
     assert_raises,
     contains_terms,
+    parse_csv,
     points,
     small_fractions,
 )
@@ -108,3 +109,69 @@ def test_fiellers_g_depends_on_the_level(level, note):
     """With these rows, g = t²·0.23/0.49. That is 0.1 at the level 0.310, and 1 at 0.718."""
     notes = plr.inverse_predict(plr.fit(X[:4], Y[:4]), 4, level=level).notes
     assert [note in text for text in notes] == ([True] if note else [])
+
+
+PRECISE_LINE = plr.fit([1, 2, 3, 4], [10.1, 19.9, 29.9, 40.1])  # s² = 0.02 on 2 degrees of freedom
+MANY_STANDARDS = plr.fit(
+    list(range(10)) * 4, [100 * (i % 10) + (-1) ** (i // 10) for i in range(40)]
+)
+LINES = {
+    "six standards": plr.fit(range(6), [0.03, 0.46, 1.04, 1.47, 2.03, 2.47]),
+    "three standards": plr.fit([0, 2, 5], [0.02, 0.97, 2.51]),
+    "one standard": plr.fit([5], [2.5], intercept=False),
+    "two standards": plr.fit([0, 5], [0, 2.5]),
+    "a perfect fit": plr.fit([0, 2, 5], [0, 1, 2.5]),
+    "perfect but for rounding": plr.fit([0.1, 2, 5], [0.03, 0.6, 1.5]),
+    "an unknown weight": plr.fit([0, 2, 5], [0.02, 0.97, 2.51], weights=[1, 2, 3]),
+}
+
+
+@pytest.mark.parametrize("name", LINES)
+def test_the_responses_of_different_samples_raise_and_each_can_be_predicted(name):
+    line, responses = LINES[name], [0.623, 0.304, 2.312]
+    with assert_raises(plr.DataError, "y", "replicates", "each", 3, 1.08):
+        plr.inverse_predict(line, responses)
+    estimates = [plr.inverse_predict(line, y).value for y in responses]
+    assert line.predict(estimates) == pytest.approx(responses)
+    assert "the mean of 3 replicates" in str(plr.inverse_predict(line, [0.623, 0.604, 0.612]))
+    assert "replicates" not in str(plr.inverse_predict(line, [0.623]))
+
+
+@pytest.mark.parametrize(
+    ("model", "difference", "weight", "outcome"),
+    [
+        # s² = 40/38, so F = difference² · weight · 0.475. Its p is 0.001 at F = 12.71.
+        (MANY_STANDARDS, 5.1, None, "valid"),
+        (MANY_STANDARDS, 5.2, None, "note"),
+        (MANY_STANDARDS, 5.8, None, "note"),  # F = 15.98
+        (MANY_STANDARDS, 5.9, None, "error"),
+        (MANY_STANDARDS, 5.9, 0.25, "valid"),
+        # F is near 110, but p is 0.009. A standard deviation of 30/20 is a difference of 2.12.
+        (PRECISE_LINE, 2.1, None, "valid"),
+        (PRECISE_LINE, 2.2, None, "error"),
+        (PRECISE_LINE, 2.2, 0.1, "valid"),  # F = 12.1
+    ],
+)
+def test_how_far_two_replicates_may_differ(model, difference, weight, outcome):
+    run = partial(plr.inverse_predict, model, [20, 20 + difference], weight=weight)
+    if outcome == "error":
+        with assert_raises(plr.DataError, "replicates"):
+            run()
+    else:
+        assert ["too narrow" in note for note in run().notes] == (
+            [True] if outcome == "note" else []
+        )
+
+
+def test_a_perfect_line_has_no_standard_error_for_replicates_that_differ():
+    assert plr.inverse_predict(LINES["a perfect fit"], [1, 1]).standard_error == 0
+    result = plr.inverse_predict(LINES["a perfect fit"], [0.99, 1.01])
+    assert result.value == 2 and math.isnan(result.standard_error) and "perfect" in result.notes[0]
+
+
+def test_a_transformed_scale_is_calibrated_with_new_columns_as_the_error_advises():
+    table = parse_csv("x,y\n1,10\n2,100\n3,1000\n")
+    with assert_raises(plr.RegressionError, "new columns"):
+        plr.inverse_predict(plr.fit(table, formula="log10(y) ~ x"), 4)
+    columns = {"x": table["x"], "log_y": [math.log10(y) for y in table["y"]]}
+    assert plr.inverse_predict(plr.fit(columns, formula="log_y ~ x"), 4).value == 4
