@@ -19,7 +19,7 @@ from ...errors import RegressionError
 from ...inputs.dataset import build_model_input
 from ...inputs.matching import validate_known_levels
 from ...inputs.splitting import to_random_state
-from ...inputs.validation import is_integer
+from ...inputs.validation import is_integer, validate_flag
 from ...regression.variance import compute_r_squared, compute_variance
 from ...render.document import Block, TableBlock
 from ...render.records import Result
@@ -54,6 +54,7 @@ def cross_validate(
     >>> [fold.n for fold in result.folds], round(result.mae, 4)
     ([3, 2], 4.1667)
     """
+    validate_flag(shuffle, "shuffle")
     if random_state is not None and not shuffle:
         raise RegressionError(
             "random_state has no effect unless shuffle=True. Pass both or neither."
@@ -73,8 +74,9 @@ def cross_validate(
             validate_known_levels(fold.features, fitted.levels)
             scores.append(score_model(fitted, fold))
         except RegressionError as error:
-            message = f"With fold {number} of {folds} held out: {error} Shuffling may also help."
-            raise type(error)(message) from None
+            # Shuffling changes nothing for a fold of one row.
+            hint = " Shuffling may also help." if not shuffle and folds < n else ""
+            raise type(error)(f"With fold {number} of {folds} held out: {error}{hint}") from None
     mae = _compute_rounded_sum(fold.n * fold._mae for fold in scores) / n
     mse = _compute_rounded_sum(fold.n * fold._mse for fold in scores) / n
     r_squared = compute_r_squared(mse, compute_variance(model_input.dataset.y))

@@ -81,3 +81,14 @@ def test_the_pooled_scores_of_many_folds_are_the_floats_nearest_the_exact_ones(s
     expected = sum(map(abs, errors)) / n, press / n, 1 - press / syy
     result = plr.cross_validate(x, y, folds=n)
     assert (result.mae, result.mse, result.r_squared) == tuple(map(float, expected))
+
+
+def test_shuffling_is_suggested_only_if_it_can_help():
+    x, y = list("aaaabbbbcccc"), range(12)
+    with assert_raises(plr.DataError, "'a'", "shuffling"):
+        plr.cross_validate(x, y, folds=3)
+    assert plr.cross_validate(x, y, folds=3, shuffle=True, random_state=0).n == 12
+    for options in {"folds": 12}, {"shuffle": True, "random_state": 0}:
+        with assert_raises(plr.DataError, "'d'") as exception_info:
+            plr.cross_validate(["d", *x[1:]], y, **options)
+        assert "Shuffling" not in str(exception_info.value)
