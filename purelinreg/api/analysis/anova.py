@@ -41,9 +41,11 @@ def anova(model: Model, larger: Model | None = None) -> Anova:
         by_effect = compute_sequential_sums_of_squares(fitted.solution)
         sources = {format_term(effect): extra for effect, extra in by_effect.items()}
     else:
-        smaller, fitted = sorted(
-            [fitted, unwrap_model(larger)], key=lambda m: len(m.solution.terms)
-        )
+        try:
+            pair = [fitted, unwrap_model(larger)]
+        except RegressionError as error:
+            raise type(error)(f"In larger: {error}") from None
+        smaller, fitted = sorted(pair, key=lambda m: len(m.solution.terms))
         _validate_nested(smaller, fitted)
         added = [format_term(e) for e in fitted.formula.effects if e not in smaller.formula.effects]
         extra = compare_nested_models(smaller.solution, fitted.solution)

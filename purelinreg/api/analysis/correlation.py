@@ -80,6 +80,8 @@ class Correlations(Result, Mapping[str, Mapping[str, float]]):
     _rows: dict[str, dict[str, float]]
 
     def __getitem__(self, name: str) -> dict[str, float]:
+        if not isinstance(name, str):
+            raise KeyError(name)
         return dict(self._rows[name])
 
     def __iter__(self) -> Iterator[str]:

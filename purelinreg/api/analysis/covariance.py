@@ -60,7 +60,7 @@ class Covariance(Result, Mapping[str, Mapping[str, float]]):
 
     def __getitem__(self, name: str) -> dict[str, float]:
         names = list(self)
-        if name not in names:
+        if not isinstance(name, str) or name not in names:
             raise KeyError(name)
         if names.count("intercept") > 1:
             raise DataError("Two terms are named intercept. Rename the column intercept.")

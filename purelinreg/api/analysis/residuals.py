@@ -69,7 +69,8 @@ def _validate_fitted_rows(fitted: FittedModel, residuals: Residuals) -> None:
     rss, sums = fitted.solution.rss, fitted.solution.sums
     tolerance = RSS_TOLERANCE * rss + RELATIVE_ROUNDING_TOLERANCE**2 * sums.get_sum(TARGET, TARGET)
     if len(residuals.e) != sums.n or abs(residuals.squares.compute_sum() - rss) > tolerance:
+        arguments = "x and y" if residuals.w is None else "x, y and weights"
         raise DataError(
-            f"x and y are not the {format_count(fitted.sums.n, 'row')} that the model was fitted "
-            "on, and residual analysis applies only to those. Pass the training rows."
+            f"{arguments} are not the {format_count(fitted.sums.n, 'row')} that the model was "
+            "fitted on, and residual analysis applies only to those. Pass the training rows."
         )

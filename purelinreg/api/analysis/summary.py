@@ -2,7 +2,8 @@
 
 import math
 from fractions import Fraction
-from typing import Any, SupportsIndex
+from numbers import Integral
+from typing import Any
 
 from ...columns.exact import compute_square_root, to_float
 from ...columns.names import find_matching_names
@@ -95,9 +96,9 @@ class Estimates(tuple[Estimate, ...]):
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
             key = find_term(key, [row.name for row in self])
-        elif isinstance(key, bool) or not isinstance(key, (slice, SupportsIndex)):
+        elif isinstance(key, bool) or not isinstance(key, (slice, Integral)):
             raise RegressionError(f"terms takes a term's name or an index; got {key!r:.60}.")
-        return super().__getitem__(key)
+        return super().__getitem__(key if isinstance(key, slice) else int(key))
 
     def __contains__(self, item: object) -> bool:
         if isinstance(item, str):

@@ -151,12 +151,9 @@ class WaldTest(Result):
 
 
 def _convert_contrasts(contrasts: Any, names: Sequence[str]) -> list[Contrast]:
-    mappings = [contrasts] if hasattr(contrasts, "keys") else contrasts
-    if not (
-        isinstance(mappings, Sequence)
-        and mappings
-        and all(hasattr(m, "keys") and len(m) for m in mappings)
-    ):
+    mappings = contrasts if isinstance(contrasts, Sequence) else [contrasts]
+    # A pandas Series has items too, although it is not a Mapping.
+    if not mappings or not all(hasattr(type(m), "items") and len(m) for m in mappings):
         raise RegressionError(
             'contrasts must map term names to multipliers, as in {"a": 1, "b": -1}, or be a list '
             f"of such mappings; got {contrasts!r:.60}."
@@ -167,7 +164,7 @@ def _convert_contrasts(contrasts: Any, names: Sequence[str]) -> list[Contrast]:
     for v, mapping in zip(R, mappings, strict=True):
         for name, multiplier in mapping.items():
             j = find_term(str(name), names)
-            v[j] = v.get(j, 0) + to_exact_number(multiplier, str(name))
+            v[j] = v.get(j, 0) + to_exact_number(multiplier, f"contrasts[{name!r}]")
     return list(R)
 
 
