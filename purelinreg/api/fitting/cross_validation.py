@@ -10,16 +10,20 @@ The overall scores *pool* the n held-out predictions. A mean of the folds' score
 RMSE of a one-row fold is its MAE, and the R² of a fold of similar rows is low however good the fit.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from ...errors import RegressionError
+from ...columns.coercion import DIGITS_PER_BIT
+from ...errors import LimitError, RegressionError
 from ...inputs.dataset import build_model_input
 from ...inputs.matching import validate_known_levels
 from ...inputs.splitting import to_random_state
 from ...inputs.validation import is_integer, validate_flag
+from ...limits import MAX_WORK
+from ...regression.least_squares import Solution
 from ...regression.variance import compute_r_squared, compute_variance
 from ...render.document import Block, TableBlock
 from ...render.records import Result
@@ -30,6 +34,9 @@ from .solving import solve_sums
 from .sums import build_sums
 
 MAX_FOLDS_LISTED = 20
+# The measured cost of a fold apart from its factorization, in the units of MAX_WORK: that of
+# subtracting and checking a Gram matrix with a few more terms.
+WORK_PER_SUM, OVERHEAD_TERM_COUNT = 10**6, 11
 POOLING_BITS = 320  # six times a float's, since R² = 1 − MSE / variance can cancel many of them
 
 
@@ -48,7 +55,8 @@ def cross_validate(
     """Return the scores on the `folds` folds that scikit-learn's KFold makes.
 
     `shuffle` permutes the rows first, by the seed `random_state`; use it if they are sorted. x, y,
-    `intercept`, `degree`, `formula`, `weights` and the exceptions are as for `fit`.
+    `intercept`, `degree`, `formula`, `weights` and the exceptions are as for `fit`. LimitError is
+    also raised if the folds would take over about a minute.
 
     >>> result = cross_validate([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], folds=2)
     >>> [fold.n for fold in result.folds], round(result.mae, 4)
@@ -63,9 +71,12 @@ def cross_validate(
     n = len(model_input.dataset.y)
     order = shuffle_indices(n, to_random_state(random_state)) if shuffle else range(n)
     all_sums = build_sums(model_input)
-    solve_sums(all_sums, intercept)  # an error in the whole dataset must not be blamed on a fold
+    # An error in the whole dataset must not be blamed on a fold.
+    solution = solve_sums(all_sums, intercept).solution
+    partition = _partition_rows(order, folds)
+    _validate_work(solution, folds)
     scores = []
-    for number, indices in enumerate(_partition_rows(order, folds), start=1):
+    for number, indices in enumerate(partition, start=1):
         fold = model_input.dataset.take(indices)
         try:
             fitted = solve_sums(
@@ -118,6 +129,22 @@ def _partition_rows(indices: Sequence[int], folds: int) -> list[Sequence[int]]:
     size, remainder = divmod(len(indices), folds)
     starts = [i * size + min(i, remainder) for i in range(folds + 1)]
     return [indices[start:stop] for start, stop in pairwise(starts)]
+
+
+def _validate_work(solution: Solution, folds: int) -> None:
+    """Raise LimitError if solving for every fold would exceed MAX_WORK, which is about a minute."""
+    terms = solution.terms
+    digits = sum(solution.sums.select_terms(terms).get_bit_lengths()) * DIGITS_PER_BIT / 2
+    # The indicators of one effect are orthogonal, so eliminating them first costs little.
+    indicator_counts = Counter(term.effect for term in terms if term.levels)
+    dense_count = len(terms) - max(indicator_counts.values(), default=0)
+    overhead = WORK_PER_SUM * (len(terms) + OVERHEAD_TERM_COUNT) ** 2
+    max_folds = max(2, int(MAX_WORK / (len(terms) * (dense_count * digits) ** 2 + overhead)))
+    if folds > max_folds:
+        raise LimitError(
+            f"folds={folds} exceeds the limit for exact arithmetic on this model, since each fold "
+            f"is solved separately. Use at most {max_folds:,} folds."
+        )
 
 
 def _compute_rounded_sum(values: Iterable[Fraction]) -> Fraction:

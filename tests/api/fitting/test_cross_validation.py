@@ -92,3 +92,15 @@ def test_shuffling_is_suggested_only_if_it_can_help():
         with assert_raises(plr.DataError, "'d'") as exception_info:
             plr.cross_validate(["d", *x[1:]], y, **options)
         assert "Shuffling" not in str(exception_info.value)
+
+
+def test_too_many_folds_of_a_large_model_raise_and_the_stated_limit_is_accepted(monkeypatch):
+    generator = Random(1)
+    rows = [[generator.random() for _ in range(40)] for _ in range(1000)]
+    with assert_raises(plr.LimitError, "folds=1000"):
+        plr.cross_validate(rows, range(1000), folds=1000)
+
+    monkeypatch.setattr("purelinreg.api.fitting.cross_validation.MAX_WORK", 10**9)
+    with assert_raises(plr.LimitError, "folds=6", "at most 5 folds"):
+        plr.cross_validate(PLANE[0]["a"], PLANE[1], folds=6)
+    assert len(plr.cross_validate(PLANE[0]["a"], PLANE[1], folds=5).folds) == 5
