@@ -1,6 +1,7 @@
 """Tail probabilities and quantiles, against closed forms and numerical integration."""
 
 import math
+from decimal import Decimal
 
 import pytest
 from hypothesis import given
@@ -41,6 +42,15 @@ def test_the_quantile_is_the_inverse_of_the_tail_probability(exponent, df):
     )
 
 
+@pytest.mark.parametrize("statistic", [1, 2, 4, 7, 60])
+@pytest.mark.parametrize("half_df", [1, 3, 30])
+def test_the_chi_squared_tail_of_even_df_is_a_poisson_sum_to_every_digit(half_df, statistic):
+    mean = Decimal(statistic) / 2
+    expected = (-mean).exp() * sum(mean**k / math.factorial(k) for k in range(half_df))
+    p = compute_chi_squared_p_value(statistic, 2 * half_df)
+    assert p == pytest.approx(float(expected), rel=1e-15, abs=0)
+
+
 def test_tail_probabilities_at_zero_and_infinity():
     assert (
         compute_t_p_value(0, 5),
@@ -68,7 +78,7 @@ def test_tail_probabilities_at_zero_and_infinity():
 @pytest.mark.parametrize("z", [0.01, 1, 1.8, 6, 37])
 def test_tail_probabilities_are_the_integrals_of_their_densities(df, z):
     mp = importorskip("mpmath").mp.clone()
-    mp.dps = 30
+    mp.dps = 22  # the logarithms reach 10⁸, which leaves 14 digits
 
     def integrate_density(log_density, start, scale):
         breakpoints = [start + scale * step for step in (0, 0.01, 0.1, 1, 3, 10, 30, 100, mp.inf)]
