@@ -22,6 +22,7 @@ from support import PLANE, ROOT, X, Y, assert_raises, contains_terms, run_python
 import purelinreg as plr
 from purelinreg import strategies
 from purelinreg.testing import assert_least_squares, check_solver
+from purelinreg.testing.cases import generate_standard_cases, generate_unit_scale_cases
 
 # Typical solvers, correct and incorrect
 
@@ -300,13 +301,20 @@ def test_invalid_arguments_to_check_solver_raise(options):
 def solve_by_gradient_descent(rows, y, start=0.0, rate=0.01, step_count=5000):
     """Take steps of batch descent on half the MSE, and round the result to four decimals."""
     columns = [[1] * len(y), *zip(*rows, strict=True)]
-    # The gradient is (XᵀX·b − Xᵀy) / n, so a step need not visit the rows.
-    XtX = [[math.sumprod(u, v) / len(y) for v in columns] for u in columns]
-    Xty = [math.sumprod(u, y) / len(y) for u in columns]
-    b = [start] * len(columns)
-    for _ in range(step_count):
-        b = [b[j] - rate * (math.sumprod(XtX[j], b) - Xty[j]) for j in range(len(b))]
-    return [round(value, 4) for value in b[1:]], round(b[0], 4)
+    # A step subtracts rate·(XᵀX·b − Xᵀy)/n from b. That multiplies the vector (b, −1) by a matrix,
+    # so repeated squaring takes thousands of steps quickly.
+    step = [
+        [(1 if u is v else 0) - rate * math.sumprod(u, v) / len(y) for v in [*columns, y]]
+        for u in columns
+    ] + [[0] * len(columns) + [1]]
+    b = [start] * len(columns) + [-1]
+    while step_count:
+        step_count, is_odd = divmod(step_count, 2)
+        if is_odd:
+            b = [math.sumprod(row, b) for row in step]
+        step_columns = list(zip(*step, strict=True))
+        step = [[math.sumprod(row, column) for column in step_columns] for row in step]
+    return [round(value, 4) for value in b[1:-1]], round(b[0], 4)
 
 
 @pytest.mark.parametrize("features", [1, 2, 3, 5, 10, 20])
@@ -543,6 +551,22 @@ def test_the_rounding_error_of_a_matrix_inverse_is_not_short_of_convergence(degr
 # check_solver: other properties
 
 
+@pytest.mark.parametrize("generate_cases", [generate_standard_cases, generate_unit_scale_cases])
+def test_each_case_has_the_property_that_names_it(generate_cases):
+    cases = {name: tuple(zip(*rows, strict=True)) for name, rows in generate_cases(1, 1)}
+    assert plr.fit(*cases["a negative slope"]).slope < 0 < plr.fit(*cases["decimals"]).slope
+    assert list(map(sum, cases["means of zero"])) == [0, 0]
+    assert plr.fit(*cases["a perfect fit"]).r_squared == 1
+    assert plr.fit(*cases["no correlation"]).slope == 0
+
+
+@pytest.mark.parametrize(("row_count", "is_truncated"), [(12, False), (13, True)])
+def test_a_message_shows_at_most_12_rows(row_count, is_truncated):
+    message = get_failure_message(transform_points(lambda points: points[: row_count - 1]))
+    assert contains_terms(message, f"{row_count} points")
+    assert ("and more" in message) == is_truncated
+
+
 def test_hard_and_unit_scale_are_mutually_exclusive():
     with assert_raises(plr.RegressionError, "hard=True", "unit_scale=True"):
         check_solver(solve_two_pass, hard=True, unit_scale=True)
@@ -659,6 +683,7 @@ def test_several_coefficients_in_order_or_by_name():
     exact = plr.fit(*PLANE).coefficients
     assert_least_squares(*PLANE, coefficients=dict(reversed(exact.items())))
     assert_least_squares(*PLANE, coefficients=exact.values())
+    assert_least_squares(*PLANE, coefficients=[list(exact.values())])  # a matrix of one row
     with assert_raises(AssertionError, "a", "b", exact["a"], exact["b"]):
         assert_least_squares(*PLANE, coefficients=[exact["b"], exact["a"]])
 
