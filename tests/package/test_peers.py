@@ -122,3 +122,23 @@ def test_shapiro_wilk_is_scipys(n):
     table = {"y": values}  # the residuals of y ~ 1 are the centered values, which have the same W
     actual = plr.diagnose(plr.fit(table, formula="y ~ 1"), table).shapiro_wilk
     assert (actual.statistic, actual.p) == pytest.approx(tuple(expected), rel=1e-5, abs=0)
+
+
+def test_ransac_accepts_the_estimator_if_it_is_given_min_samples():
+    ransac = importorskip("sklearn.linear_model").RANSACRegressor
+    rows, y = [[v] for v in range(10)], [*range(9), 50]
+    with assert_raises(ValueError, "min_samples"):
+        ransac(plr.LinearRegression()).fit(rows, y)
+    fitted = ransac(plr.LinearRegression(), min_samples=2, random_state=0).fit(rows, y)
+    assert fitted.predict([[20]]) == [20]
+
+
+def test_the_anova_of_statsmodels_puts_categorical_terms_first():
+    pandas, api = importorskip("pandas"), importorskip("statsmodels.api")
+    frame = pandas.DataFrame({**PLANE[0], "g": list("aaBaBBaB"), "y": PLANE[1]})
+    result = api.formula.ols("y ~ a + g", frame).fit()
+    model = plr.fit(frame, formula="y ~ g + a")
+    assert [row.f for row in plr.anova(model).rows[:2]] == pytest.approx(
+        list(api.stats.anova_lm(result)["F"][:2])
+    )
+    assert model.coefficients["g[B]"] == pytest.approx(-result.params["g[T.a]"])
