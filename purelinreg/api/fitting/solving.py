@@ -167,7 +167,7 @@ def _describe_collinearity(error: CollinearityError, sums: Sums) -> NoUniqueAnsw
     if not error.is_exact:
         return build_constant_error(f"{format_term(term)} varies only by rounding errors")
     degree = max((variable.exponent for variable in term), default=0)
-    if degree > 1 and sums.variation(term):
+    if degree > 1 and unpack_sums(sums)[2].compute_sum_of_squares(term):
         return NoUniqueAnswerError(
             f"{names[0]} has too few distinct values for degree {degree}. "
             f"Use degree {degree - 1} or less, or remove it."

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from ...columns.coercion import to_list
+from ...columns.names import find_matching_names
 from ...columns.typed import CategoricalColumn
 from ...errors import DataError
 from ...inputs.conversion import match_boolean_level
 from ...inputs.dataset import ModelInput, build_model_input
-from ...inputs.notation import format_expression, format_formula
+from ...inputs.notation import format_expression, format_formula, format_term
 from ...inputs.schema import Feature, Schema, merge_dialects
 from ...inputs.validation import (
+    format_levels,
     validate_design_size,
+    validate_flag,
     validate_numeric_operands,
     validate_term_count,
 )
@@ -70,17 +74,26 @@ class Sums(Record):
     def products(self) -> GramMatrix:
         return self._products.gram
 
-    def total(self, a: Term, b: Term = CONSTANT) -> Fraction:
-        """Return Σw·a·b for two of `terms`."""
-        return self._products.get_sum(a, b)
+    def total(self, a: Term | str, b: Term | str = CONSTANT) -> Fraction:
+        """Return Σw·a·b, where a and b are each one of `terms`, or the name of one.
 
-    def variation(self, term: Term, *, about_mean: bool = True) -> Fraction:
+        >>> Sums.of([1, 2, 3], [2, 4, 7]).total("x", "y")
+        Fraction(31, 1)
+
+        Like `variation` and `table`, it raises DataError for a term that the sums do not have.
+        """
+        return self._products.get_sum(self._find_term(a), self._find_term(b))
+
+    def variation(self, term: Term | str, *, about_mean: bool = True) -> Fraction:
         """Return the sum of squares of `term`, about its mean or else about 0."""
-        return self._products.compute_sum_of_squares(term, centered=about_mean)
+        validate_flag(about_mean, "about_mean")
+        if about_mean and not self.total(CONSTANT):
+            raise DataError("The sums have no rows, so they have no mean. Pass about_mean=False.")
+        return self._products.compute_sum_of_squares(self._find_term(term), centered=about_mean)
 
-    def table(self, terms: Sequence[Term]) -> GramMatrix:
+    def table(self, terms: Sequence[Term | str]) -> GramMatrix:
         """Return the Gram matrix of `terms`."""
-        return self._products.select_terms(terms)
+        return self._products.select_terms(list(map(self._find_term, to_list(terms, "terms"))))
 
     def __add__(self, other: object) -> Sums:
         if not isinstance(other, Sums):
@@ -120,6 +133,19 @@ class Sums(Record):
         names = format_list(self._formula.features) or "a constant"
         target = format_expression(self._formula.target)
         return f"<Sums of {format_count(self.n, 'row')}: {target} against {names}>"
+
+    def _find_term(self, key: object) -> Term:
+        """Return the one of `terms` that `key` is, or is the name of."""
+        if isinstance(key, Term) and key in self.terms:
+            return key
+        names = [*map(format_term, self.terms[:-1]), format_expression(self._formula.target)]
+        matches = find_matching_names(key, names) if isinstance(key, str) else []
+        if len(matches) != 1:
+            raise DataError(
+                f"A term must be one of sums.terms, or the name of exactly one; got {key!r:.60}. "
+                f"The names are {format_levels(names)}."
+            )
+        return self.terms[matches[0]]
 
     def _merge_with(self, other: Sums, n: int, products: SumsOfProducts) -> Sums:
         models = [(s._formula.target, set(s._formula.effects)) for s in (self, other)]

@@ -10,6 +10,7 @@ from support import (
     PLANE,
     X,
     Y,
+    assert_raises,
     contains_terms,
     get_estimates,
     small_fractions,
@@ -123,3 +124,20 @@ def test_a_bound_that_subtracted_rows_reached_is_unknown(tmp_path):
 def test_subtracting_interior_rows_keeps_the_range():
     model = plr.solve(plr.Sums.of([1, 2, 3, 4, 100], Y) - plr.Sums.of([3], [5]))
     assert plr.intervals(model, 90).is_extrapolation is False
+
+
+def test_a_term_is_looked_up_by_its_name():
+    sums = plr.Sums.of([1, 2, 3], [2, 4, 7])
+    assert (sums.total("x", "y"), sums.total("y"), sums.total("intercept")) == (31, 13, 3)
+    assert (sums.variation("x"), sums.variation("x", about_mean=False)) == (2, 14)
+    assert sums.table(["x", sums.terms[-1]])[0, 1] == 31
+    grouped = plr.Sums.of({"g": list("aab"), "y": [1, 2, 4]}, formula="I(2 * y) ~ g")
+    assert grouped.total("g[b]") == 1
+
+
+@pytest.mark.parametrize("term", ["z", "x^2", 1, None, plr.Sums.of({"z": X}, Y).terms[1]])
+def test_an_unknown_term_raises(term):
+    sums = plr.Sums.of(X, Y)
+    for look_up in sums.total, sums.variation, lambda t: sums.table([t]):
+        with assert_raises(plr.DataError, "term", "'x'", "'y'"):
+            look_up(term)
