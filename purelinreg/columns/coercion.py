@@ -23,6 +23,10 @@ BFLOAT16_BITS = 8
 BUILTIN_TYPES = {int, bool, float, str, Fraction, Decimal}
 
 
+class MissingValueError(DataError):
+    """A value is missing. A caller that knows the model's columns can say how to drop its row."""
+
+
 def to_rational_column(values: Any, name: str) -> RationalColumn:
     """Return ints, floats, Fractions, Decimals or strings such as "0.1" as an exact column.
 
@@ -89,7 +93,8 @@ def validate_equal_indexes(*containers: Any) -> None:
 def build_value_error(value: object, expected: str, name: str, index: int) -> DataError:
     problem = f"{name} at index {index} is {value!r:.60}"
     if is_missing(value):
-        return DataError(
+        error_type = DataError if is_infinite(value) else MissingValueError
+        return error_type(
             f"{problem}, a missing or non-finite (NaN or inf) value. Replace it, or drop its row."
         )
     if isinstance(value, complex):
@@ -170,6 +175,12 @@ def is_missing(value: Any) -> bool:
         return True
     is_float = isinstance(value, Real) and not isinstance(value, Rational)
     return value is None or (is_float and not abs(value) < math.inf)
+
+
+def is_infinite(value: Any) -> bool:
+    if isinstance(value, Decimal):
+        return value.is_infinite()
+    return isinstance(value, Real) and abs(value) == math.inf
 
 
 def to_list(container: Any, name: str) -> list[Any]:

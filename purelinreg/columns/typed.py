@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from ..errors import DataError
-from .coercion import is_sequence
+from .coercion import MissingValueError, is_sequence
 from .comparison import Operation, compare_labels, compare_numbers
 from .exact import RationalColumn, take_items
 from .selection import to_index, to_indices, to_mask
@@ -55,9 +55,8 @@ class ColumnMetadata(NamedTuple):
 
     def validate_no_missing(self) -> None:
         if self.missing_indices:
-            hint = "; Table.drop_missing() drops all such rows" if self.lines else ""
             location = self.format_location(self.missing_indices[0])
-            raise DataError(f"{location} is missing. Fill it in, or drop its row{hint}.")
+            raise MissingValueError(f"{location} is missing. Fill it in, or drop its row.")
 
 
 NO_METADATA = ColumnMetadata()

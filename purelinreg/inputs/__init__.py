@@ -8,5 +8,6 @@ dataset.py      the arguments of `fit` -> a formula, a dataset and its schema
 schema.py       what a model remembers of its columns
 matching.py     new rows -> columns that match a schema
 splitting.py    the sizes and the seed of a split, and the rows of any container
+missing.py      advice for a missing value
 validation.py   options, levels and limits
 """

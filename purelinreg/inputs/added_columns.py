@@ -11,6 +11,7 @@ from ..columns.coercion import (
     get_declared_levels,
     get_float_precision,
     has_element_type,
+    is_infinite,
     is_missing,
     to_builtin,
     to_list,
@@ -65,7 +66,7 @@ def convert_to_labels(column: Column) -> CategoricalColumn:
 def _convert_container(values: Any, name: str) -> Column:
     """Convert as `fit` does, except that missing values are allowed."""
     items = to_list(values, name)
-    missing_mask = [is_missing(to_builtin(item)) for item in items]
+    missing_mask = [is_missing(v) and not is_infinite(v) for v in map(to_builtin, items)]
     missing = list(compress(range(len(items)), missing_mask))
     present = list(compress(items, map(not_, missing_mask)))
     if (levels := get_declared_levels(values)) is not None:

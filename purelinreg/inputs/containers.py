@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..columns.coercion import (
+    MissingValueError,
     get_column_keys,
     get_declared_levels,
     has_element_type,
@@ -60,6 +61,10 @@ class Frame:
             [(name, _)] = Counter(self.names).most_common(1)
             raise DataError(f"Two columns of x are named {name}. Rename one, or drop it.")
 
+    def get_key(self, name: str) -> Any:
+        """Return the container's own key for the column `name`, which may be an integer."""
+        return self._keys[name]
+
     def get_values(self, name: str) -> Any:
         key = self._keys[name]
         if isinstance(values := self.container[key], Iterator):  # it can be read only once
@@ -81,7 +86,10 @@ class Frame:
 
     def can_be_categorical(self, name: str) -> bool:
         """Return whether a formula treats the column as categorical: it holds text or Booleans."""
-        return isinstance(self.get_column(name), (CategoricalColumn, BooleanColumn))
+        try:
+            return isinstance(self.get_column(name), (CategoricalColumn, BooleanColumn))
+        except MissingValueError:  # it is raised again once the model's columns are known
+            return self.is_categorical(name)
 
     def is_categorical(self, name: str) -> bool:
         """Return whether the column holds categories, without rejecting its missing values."""
@@ -93,6 +101,10 @@ class Frame:
         texts = [item for item in to_list(values, name) if isinstance(item, str)]
         has_words = bool(texts) and isinstance(parse_strings(texts, name), CategoricalColumn)
         return has_words or get_declared_levels(values) is not None
+
+
+def is_pandas(container: Any) -> bool:
+    return hasattr(type(container), "iloc")
 
 
 def get_column_name(values: Any) -> str:

@@ -20,6 +20,7 @@ from ..regression.expressions import Expression
 from ..regression.terms import Formula, Term
 from .containers import Frame, get_column_name
 from .conversion import match_boolean_level, to_numeric_column
+from .missing import advise_on_missing_values
 from .parser import parse_formula
 from .schema import Feature, Schema, merge_dialects
 from .validation import validate_degree
@@ -83,10 +84,11 @@ def build_model_input(x: Any, y: Any, degree: int, formula: str | None, weights:
 def build_polynomial_input(frame: Frame, y: Any, degree: int, weights: Any) -> ModelInput:
     """Return the input for a model of every feature, and of each number's powers to `degree`."""
     validate_degree(degree)
-    features = {name: frame.get_column(name) for name in frame.names}
     y_name = get_column_name(y)
     target_name = y_name or "y"
-    dataset = build_dataset(features, y, target_name, weights)
+    with advise_on_missing_values(frame, frame.names, y, weights):
+        features = {name: frame.get_column(name) for name in frame.names}
+        dataset = build_dataset(features, y, target_name, weights)
     if y_name in features and list(features[target_name]) == list(dataset.y):
         raise DataError(
             f"The target {target_name} is also a feature of x, and would predict itself. Remove it "
@@ -118,10 +120,13 @@ def _build_formula_input(frame: Frame, y: Any, formula: Formula, weights: Any) -
     factors, [target_name] = dict(formula.factors), formula.target.features
     # Unnamed columns can be matched only by their order, so every one is kept.
     names = formula.features if frame.is_named else [n for n in frame.names if n != target_name]
-    features = {n: frame.get_categories(n) if n in factors else frame.get_column(n) for n in names}
-    formula = _encode_booleans(formula, features)
-    target = frame.get_values(target_name) if y is None else y
-    dataset = build_dataset(features, target, target_name, weights)
+    with advise_on_missing_values(frame, [*names, target_name] if y is None else names, y, weights):
+        features = {
+            n: frame.get_categories(n) if n in factors else frame.get_column(n) for n in names
+        }
+        formula = _encode_booleans(formula, features)
+        target = frame.get_values(target_name) if y is None else y
+        dataset = build_dataset(features, target, target_name, weights)
     if y is not None and find_matching_names(target_name, frame.names):
         name = frame.names[find_name(target_name, frame.names)]
         if list(dataset.y) != list(frame.get_column(name)):

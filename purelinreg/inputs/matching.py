@@ -13,6 +13,7 @@ from ..render.text import format_list
 from .containers import Frame
 from .conversion import format_level, match_boolean_level, to_numeric_column
 from .dataset import Dataset, build_dataset
+from .missing import advise_on_missing_values
 from .schema import Feature, Schema
 from .validation import format_levels
 
@@ -33,7 +34,8 @@ def match_points(x: Any, schema: Schema, levels: Levels, *, by_position: bool = 
     if by_position and not any(feature.is_named for feature in schema.features):
         frame.has_keys = False
     validate_equal_indexes(frame.container)
-    features = _match_columns(frame, schema, levels)
+    with advise_on_missing_values(frame, _match_names(frame, schema)):
+        features = _match_columns(frame, schema, levels)
     validate_known_levels(features, levels)
     lengths = {name: len(column) for name, column in features.items()}
     validate_equal_lengths(lengths)
@@ -49,8 +51,9 @@ def match_dataset(x: Any, y: Any, weights: Any, schema: Schema, levels: Levels) 
             raise DataError(f"y is missing. Pass it, or add a column named {target.name} to x.")
         y = frame.get_values(frame.names[find_name(target.name, frame.names)])
     validate_equal_indexes(frame.container, y, weights)
-    y = to_numeric_column(get_single_column(y, "y"), target.name, schema.dialect)
-    dataset = build_dataset(_match_columns(frame, schema, levels), y, target.name, weights)
+    with advise_on_missing_values(frame, _match_names(frame, schema), y, weights):
+        y = to_numeric_column(get_single_column(y, "y"), target.name, schema.dialect)
+        dataset = build_dataset(_match_columns(frame, schema, levels), y, target.name, weights)
     validate_known_levels(dataset.drop_zero_weight_rows().features, levels)
     target.validate_unit(dataset.y)
     _validate_no_missing_codes(dataset.y, target.name, schema.dialect)

@@ -71,8 +71,8 @@ class Table:
     def __iter__(self) -> Iterator[str]:
         return iter(self._sources)
 
-    def __contains__(self, name: str) -> bool:
-        return bool(find_matching_names(name, self.columns))
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and bool(find_matching_names(name, self.columns))
 
     def keys(self) -> list[str]:
         """Return the column names, so that `dict(table)` maps each name to its column."""
@@ -136,6 +136,8 @@ class Table:
 
         The dropped rows have no effect on how a column is parsed.
         """
+        if len(names) == 1 and is_sequence(names[0]):  # a list of names, as table[...] takes
+            names = tuple(to_list(names[0], "names"))
         sources = [self._sources[self._find_name(name)] for name in names or self]
         required = [source for source in sources if isinstance(source, int)]
         file_rows = {row for i in required for row in self._raw_table.find_missing_indices(i)}
@@ -173,6 +175,8 @@ class Table:
 
     def _find_name(self, name: str) -> str:
         """Return the key in `_sources`. Errors count a repeated name's columns as the file does."""
+        if not isinstance(name, str):
+            raise DataError(f"A column name must be a string; got {name!r:.60}.")
         if name in self._sources:
             return name
         raw_table = self._raw_table

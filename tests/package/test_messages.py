@@ -45,8 +45,8 @@ MESSAGES = {
     "a missing value in a file": (
         lambda: plr.fit(parse_csv("x,y\n1,2\n2,\n3,5\n"), formula="y ~ x"),
         plr.DataError,
-        "y on line 3 is missing. Fill it in, or drop its row; Table.drop_missing() drops all "
-        "such rows.",
+        "y on line 3 is missing. Fill it in, or drop its row. To drop every row that the model "
+        'cannot use: table.drop_missing("x", "y")',
     ),
     "a negative weight": (
         lambda: plr.fit(X, Y, weights=[1, 1, -1, 1, 1]),
