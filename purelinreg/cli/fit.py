@@ -15,7 +15,7 @@ from ..render.document import Verbatim, render_text
 from ..render.records import get_blocks, get_fields
 from ..render.text import format_count, format_list, format_r_squared
 from .context import FitContext, build_context, get_new_row_options
-from .points import parse_value, to_scalar
+from .points import parse_values
 from .predictions import Predictions, compute_predictions, encode_interval, save_predictions
 
 INFERENCE_KEYS = (
@@ -79,8 +79,10 @@ def _run_inverse_prediction(
     context: FitContext, options: Namespace, read_options: ReadOptions
 ) -> Any:
     target, [arguments] = context.model.sums.target, options.inverse
-    columns = [parse_value(text.strip(), target, read_options, "--inverse") for text in arguments]
-    return inverse_predict(context.model, list(map(to_scalar, columns)), level=options.level)
+    responses = parse_values(
+        [text.strip() for text in arguments], target, read_options, "--inverse"
+    )
+    return inverse_predict(context.model, responses, level=options.level)
 
 
 def _render_results(results: FitResults, options: Namespace) -> str:

@@ -27,20 +27,34 @@ def parse_points(
     """Return the points of each --predict option. `groups` has the arguments of each."""
     features = model.sums.features
     names = [feature.name for feature in features]
+    rows = [texts for arguments in groups for texts in _assign_arguments(arguments, names)]
+    if not rows:
+        return []
+    columns = {
+        f.name: parse_values([r[f.name] for r in rows], f, options, "--predict") for f in features
+    }
     return [
         Point(
             ", ".join(f"{name} = {texts[name]}" for name in names),
-            {f.name: parse_value(texts[f.name], f, options, "--predict") for f in features},
+            {name: column.take([i]) for name, column in columns.items()},
         )
-        for arguments in groups
-        for texts in _assign_arguments(arguments, names)
+        for i, texts in enumerate(rows)
     ]
 
 
-def parse_value(text: str, feature: Feature, options: ReadOptions, option_name: str) -> Column:
-    """Return a column of one value, which is read as a cell of the fitted file would be."""
+def parse_values(
+    texts: Sequence[str], feature: Feature, options: ReadOptions, option_name: str
+) -> Column:
+    """Return `texts` as one column, so that values given together share a format and a unit."""
     if feature.is_categorical:
-        return CategoricalColumn([normalize_text(text)])
+        return CategoricalColumn(map(normalize_text, texts))
+    for text in texts:
+        _validate_value(text, feature, options, option_name)
+    return parse_strings(texts, f"{option_name} {feature.name}", options)
+
+
+def _validate_value(text: str, feature: Feature, options: ReadOptions, option_name: str) -> None:
+    """Raise DataError unless `text` could be a cell of this feature in the fitted file."""
     column = parse_strings([text], f"{option_name} {feature.name}", options)
     expected = "a date such as 2024-03-14" if feature.is_date else "a number"
     if column.metadata.missing_indices:
@@ -56,7 +70,6 @@ def parse_value(text: str, feature: Feature, options: ReadOptions, option_name: 
             "and spaces between values."
         )
     feature.validate_unit(column)
-    return column
 
 
 def to_scalar(column: Column) -> Any:

@@ -37,18 +37,21 @@ class Frame:
     >>> Frame([1, 2]).names, Frame([(1, 5), (2, 6)]).names, Frame([{"a": 1}, {"a": 2}]).names
     (['x'], ['x1', 'x2'], ['a'])
 
-    If the `feature_names` of a fitted model are given, x may also be a single point.
+    If the `feature_names` of a fitted model are given, x may also be a single point. `is_named` is
+    false if those names were generated.
 
     >>> Frame([1, 2], feature_names=["a", "b"]).is_single_point
     True
     """
 
-    def __init__(self, x: Any, feature_names: Sequence[str] | None = None):
+    def __init__(
+        self, x: Any, feature_names: Sequence[str] | None = None, *, is_named: bool = True
+    ):
         x = x.toarray() if hasattr(x, "toarray") else unwrap_array(x)  # a sparse matrix, or not
         self.is_single_point = False
         self._consumed: dict[str, list[Any]] = {}
         if feature_names is not None:
-            x, self.is_single_point = _wrap_single_point(x, feature_names)
+            x, self.is_single_point = _wrap_single_point(x, feature_names, is_named)
         self.container, self.has_keys = _split_columns(x)
         keys = get_column_keys(self.container) or []
         if not keys:
@@ -117,11 +120,11 @@ def get_column_name(values: Any) -> str:
 # The shape of x
 
 
-def _wrap_single_point(x: Any, names: Sequence[str]) -> tuple[Any, bool]:
+def _wrap_single_point(x: Any, names: Sequence[str], is_named: bool) -> tuple[Any, bool]:
     """Return x as a collection of points, and whether it was a single point."""
     if hasattr(x, "_asdict"):
         x = x._asdict()
-    elif getattr(x, "ndim", None) == 1 and hasattr(x, "keys") and _is_frame_row(x, names):
+    elif getattr(x, "ndim", None) == 1 and hasattr(x, "keys") and _is_frame_row(x, names, is_named):
         x = dict(x.items())
     if isinstance(x, Mapping):
         is_single = not any(map(is_sequence, x.values()))
@@ -135,14 +138,26 @@ def _wrap_single_point(x: Any, names: Sequence[str]) -> tuple[Any, bool]:
     rows = to_list(x, "x")
     if not rows:
         return {name: [] for name in names or ["x"]}, False
+    if all(is_pandas(row) and _is_frame_row(row, names, is_named) for row in rows):
+        return [dict(row.items()) for row in rows], False
     is_single = len(names) > 1 and not is_sequence(rows[0])
     return [rows] if is_single else rows, is_single
 
 
-def _is_frame_row(series: Any, names: Sequence[str]) -> bool:
-    """Return whether a pandas Series is a row of a data frame, whose labels are column names."""
-    keys = [key for key in series.keys() if isinstance(key, str)]  # noqa: SIM118
-    return bool(keys) and (len(names) > 1 or any(find_matching_names(name, keys) for name in names))
+def _is_frame_row(series: Any, names: Sequence[str], is_named: bool) -> bool:
+    """Return whether a pandas Series is a row of a frame, whose labels are then column names.
+
+    It may instead be a column, one of whose row labels happens to be a feature's name.
+    """
+    keys = list(series.keys())
+    has_text_keys = any(isinstance(key, str) for key in keys)
+    has_feature = any(find_matching_names(name, list(map(str, keys))) for name in names)
+    if len(names) > 1:
+        return has_text_keys or has_feature
+    if not has_feature or find_matching_names(str(series.name), names):
+        return False
+    # A row that was taken from a frame has its own label as its name.
+    return is_named or (has_text_keys and (len(keys) == 1 or series.name is not None))
 
 
 def _split_columns(x: Any) -> tuple[Any, bool]:
@@ -164,7 +179,8 @@ def _transpose_rows(rows: list[Any]) -> tuple[dict[Any, Any], bool]:
         columns = zip(*rows, strict=True)  # as arrays, whose type gives their precision
         return _name_columns([array(rows[0].typecode, column) for column in columns]), False
     if not set(map(type, rows)) <= {list, tuple}:
-        rows = [_convert_row(row, index) for index, row in enumerate(rows)]
+        has_labels = _has_column_labels(rows)
+        rows = [_convert_row(row, index, has_labels) for index, row in enumerate(rows)]
     has_keys = isinstance(rows[0], Mapping)
     for index, row in enumerate(rows):
         if isinstance(row, Mapping) != has_keys or (has_keys and row.keys() != rows[0].keys()):
@@ -176,11 +192,20 @@ def _transpose_rows(rows: list[Any]) -> tuple[dict[Any, Any], bool]:
     return _name_columns([[row[j] for row in rows] for j in range(len(rows[0]))]), False
 
 
-def _convert_row(row: Any, index: int) -> Any:
+def _has_column_labels(rows: list[Any]) -> bool:
+    """Return whether the rows are pandas Series that share labels, such as 2023 and 2024."""
+    if not all(map(is_pandas, rows)):
+        return False
+    is_default = all(list(row.keys()) == list(range(len(row))) for row in rows)
+    return not is_default and all(set(row.keys()) == set(rows[0].keys()) for row in rows)
+
+
+def _convert_row(row: Any, index: int, has_labels: bool) -> Any:
     """Return a dict if the values of the row have names, and otherwise a list."""
     if hasattr(row, "_asdict"):
         return row._asdict()
-    if hasattr(row, "keys") and (isinstance(row, Mapping) or isinstance(row.keys()[0], str)):
+    has_text_keys = hasattr(row, "keys") and isinstance(next(iter(row.keys()), None), str)
+    if has_labels or has_text_keys or isinstance(row, Mapping):
         return dict(row)
     if not is_sequence(row):
         raise _build_ragged_error(index, "number of values")

@@ -30,7 +30,7 @@ class Points(NamedTuple):
 
 def match_points(x: Any, schema: Schema, levels: Levels, *, by_position: bool = False) -> Points:
     """Return the points in x. With `by_position`, unnamed features ignore the names in x."""
-    frame = Frame(x, schema.feature_names)
+    frame = _build_frame(x, schema)
     if by_position and not any(feature.is_named for feature in schema.features):
         frame.has_keys = False
     validate_equal_indexes(frame.container)
@@ -45,7 +45,7 @@ def match_points(x: Any, schema: Schema, levels: Levels, *, by_position: bool = 
 
 def match_dataset(x: Any, y: Any, weights: Any, schema: Schema, levels: Levels) -> Dataset:
     """Return rows with their target. y may be None if x has a column of the target's name."""
-    frame, target = Frame(x, schema.feature_names), schema.target
+    frame, target = _build_frame(x, schema), schema.target
     if y is None:
         if not frame.is_named:
             raise DataError(f"y is missing. Pass it, or add a column named {target.name} to x.")
@@ -84,6 +84,10 @@ def drop_unfitted_levels(dataset: Dataset, levels: Levels) -> Dataset:
         labels, known_set = list(dataset.features[name]), set(known)
         indices = [i for i in indices if labels[i] in known_set]
     return dataset if len(indices) == len(dataset.y) else dataset.take(indices)
+
+
+def _build_frame(x: Any, schema: Schema) -> Frame:
+    return Frame(x, schema.feature_names, is_named=any(f.is_named for f in schema.features))
 
 
 def _match_columns(frame: Frame, schema: Schema, levels: Levels) -> dict[str, Column]:

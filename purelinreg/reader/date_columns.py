@@ -98,6 +98,17 @@ def _choose_day_order(profile: ColumnProfile) -> bool | None:
         )
     _validate_years(profile, days)
     day_first = next(iter(orders), options.fitted.day_first)
+    if options.fitted.day_first not in (None, day_first):
+        # Typed values are in the fitted order. Only a file may have an order of its own.
+        for fields, cell in numeric_days:
+            first, middle = int(fields["first"]), int(fields["middle"])
+            if not cell.line and first != middle and max(first, middle) <= 12:
+                problem = (
+                    f"{orders[bool(day_first)]}, whose day and month are not in the fitted order"
+                )
+                raise options.build_error(
+                    f"{profile.name} has {cell} beside {problem}", WRITE_ISO_DATES
+                )
     if numeric_days and day_first is None:
         raise options.build_error(
             f"{profile.name} has {numeric_days[0][1]}, which could start with the day or the month",

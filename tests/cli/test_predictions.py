@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import FIVE_CSV, assert_raises, parse_csv
+from support import FIVE_CSV, assert_raises, contains_terms, parse_csv
 
 import purelinreg as plr
 
@@ -62,3 +62,24 @@ def test_a_saved_model_applies_an_explicit_separator_to_a_file_with_another_deli
     Path("new.csv").write_text("x,z\n1.500,0\n")
     options = ["--decimal", ","], ["--predict-file", "new.csv"]
     assert assert_commands_agree(cli, "x;y\n0,5;1\n2;4\n3;6\n", *options) == [3000]
+
+
+@pytest.mark.parametrize(
+    ("source", "values", "terms"),
+    [
+        (
+            "d,y\n13/04/2024,1\n14/04/2024,2\n",
+            ["03/04/2024", "05/13/2024"],
+            ["03/04/2024", "05/13/2024"],
+        ),
+        (
+            "d,y\n13/04/2024,1\n14/04/2024,2\n",
+            ["03/04/2024", "--predict", "05/13/2024"],
+            ["05/13/2024"],
+        ),
+        ("x,y\n10%,1\n12%,2\n", ["13%", "0.14"], ["units"]),
+        (FIVE_CSV, ["$1", "€2"], ["units"]),
+    ],
+)
+def test_values_given_together_share_one_format_and_unit(cli, source, values, terms):
+    assert contains_terms(cli.get_error("fit", source, "--predict", *values), *terms)
