@@ -134,3 +134,18 @@ def test_a_rational_root_is_exact():
 
 def test_large_errors_are_printed_to_two_decimal_places():
     assert str(plr.fit(X, X).evaluate([0], [12345.6789])).count("12345.68") == 2  # MAE and RMSE
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_several_targets_score_the_mean_of_their_scores(metric):
+    y_true, y_pred, w = [[1, 2], [2, 4], [3, 6]], [[1, 2], [2, 7], [4, 6]], [1, 2, 3]
+    each = (
+        metric([1, 2, 3], [1, 2, 4], sample_weight=w),
+        metric([2, 4, 6], [2, 7, 6], sample_weight=w),
+    )
+    assert metric(y_true, y_pred, sample_weight=iter(w)) == pytest.approx(sum(each) / 2, rel=1e-15)
+    assert plr.r2_score(y_true, [[1, 2], [2, 4], [4, 6]]) == 0.75
+    with assert_raises(plr.DataError, "columns", 2, 1):
+        metric(y_true, [1, 2, 3])
+    with assert_raises(plr.DataError, "columns", "orders"):
+        metric({"a": X, "b": Y}, {"b": Y, "a": X})

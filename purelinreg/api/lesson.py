@@ -16,6 +16,7 @@ from ..columns.coercion import (
     to_column_pair,
     to_rational_column,
     validate_equal_indexes,
+    validate_equal_lengths,
 )
 from ..columns.exact import (
     RationalColumn,
@@ -25,6 +26,7 @@ from ..columns.exact import (
     to_float,
 )
 from ..errors import DataError, NoUniqueAnswerError
+from ..inputs.containers import get_column_name, split_targets
 from ..inputs.splitting import count_rows, make_indexable, take_rows, to_random_state, to_set_sizes
 from ..render.document import Verbatim, render_html
 
@@ -34,8 +36,9 @@ FORMULA_NOTE = """
 """
 METRIC_NOTE = """
     As a function of `purelinreg`, it takes the observed values `y_true`, the predictions `y_pred`
-    and the weights `sample_weight` in any container, and returns the nearest float. It raises
-    DataError if a value or length is invalid, and LimitError if the result overflows a float.
+    and the weights `sample_weight` in any container, and returns the nearest float. For
+    several columns, it returns the mean of their scores. It raises DataError if a value or length
+    is invalid, and LimitError if the result overflows a float.
 """
 
 
@@ -86,16 +89,16 @@ def deviation_formula(x: Iterable[Any], y: Iterable[Any], *, number: type = Frac
 def mean_absolute_error(
     y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None
 ) -> float:
-    mae = _run_metric(metrics.mean_absolute_error, y_true, y_pred, sample_weight, unit_power=1)
-    return to_float(mae, "the MAE")
+    maes = _run_metric(metrics.mean_absolute_error, y_true, y_pred, sample_weight, unit_power=1)
+    return _round_mean(maes, "the MAE")
 
 
 @_show_lesson(metrics.mean_squared_error, METRIC_NOTE)
 def mean_squared_error(
     y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None
 ) -> float:
-    mse = _run_metric(metrics.mean_squared_error, y_true, y_pred, sample_weight, unit_power=2)
-    return to_float(mse, "the MSE")
+    mses = _run_metric(metrics.mean_squared_error, y_true, y_pred, sample_weight, unit_power=2)
+    return _round_mean(mses, "the MSE")
 
 
 @_show_lesson(metrics.root_mean_squared_error, METRIC_NOTE)
@@ -103,14 +106,14 @@ def root_mean_squared_error(
     y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None
 ) -> float:
     # The lesson's math.sqrt would round the MSE first, and then round its root.
-    mse = _run_metric(metrics.mean_squared_error, y_true, y_pred, sample_weight, unit_power=2)
-    return to_float(compute_square_root(mse), "the RMSE")
+    mses = _run_metric(metrics.mean_squared_error, y_true, y_pred, sample_weight, unit_power=2)
+    return _round_mean(list(map(compute_square_root, mses)), "the RMSE")
 
 
 @_show_lesson(metrics.r2_score, METRIC_NOTE)
 def r2_score(y_true: Iterable[Any], y_pred: Iterable[Any], *, sample_weight: Any = None) -> float:
-    r_squared = _run_metric(metrics.r2_score, y_true, y_pred, sample_weight, unit_power=0)
-    return to_float(r_squared, "R²")
+    scores = _run_metric(metrics.r2_score, y_true, y_pred, sample_weight, unit_power=0)
+    return _round_mean(scores, "R²")
 
 
 def train_test_split(
@@ -172,18 +175,41 @@ def _call_formula(formula: Callable[..., formulas.Line], x: list[Any], y: list[A
 
 def _run_metric(
     metric: Callable[..., Any], y_true: Any, y_pred: Any, sample_weight: Any, unit_power: int
-) -> Any:
-    """Validate the arguments, and return the exact `metric`, whose unit is y's to `unit_power`."""
-    y, y_hat = to_column_pair(y_true=y_true, y_pred=y_pred)
-    w = None if sample_weight is None else _convert_weights(sample_weight, y)
-    scale = math.lcm(y.denominator, y_hat.denominator)
-    score = metric(_to_integers(y, scale), _to_integers(y_hat, scale), sample_weight=w)
-    return score / scale**unit_power
+) -> list[Any]:
+    """Validate the arguments, and return each target's exact `metric`, in y's unit^`unit_power`."""
+    w = None if sample_weight is None else _convert_weights(sample_weight)
+    scores = []
+    for observed, predicted in _pair_targets(y_true, y_pred):
+        y, y_hat = to_column_pair(y_true=observed, y_pred=predicted)
+        if w is not None:
+            validate_equal_lengths({"y_true": len(y), "sample_weight": len(w)})
+        scale = math.lcm(y.denominator, y_hat.denominator)
+        score = metric(_to_integers(y, scale), _to_integers(y_hat, scale), sample_weight=w)
+        scores.append(score / Fraction(scale**unit_power))
+    return scores
 
 
-def _convert_weights(sample_weight: Any, y: RationalColumn) -> list[int]:
+def _pair_targets(y_true: Any, y_pred: Any) -> Iterable[tuple[Any, Any]]:
+    """Pair the columns by position, as scikit-learn does."""
+    (observed, _), (predicted, _) = split_targets(y_true, "y_true"), split_targets(y_pred, "y_pred")
+    if len(observed) != len(predicted):
+        raise DataError(
+            f"y_true and y_pred must have the same number of columns; got {len(observed)} and "
+            f"{len(predicted)}."
+        )
+    names, other_names = list(map(get_column_name, observed)), list(map(get_column_name, predicted))
+    if names != other_names and set(names) == set(other_names):
+        raise DataError("y_true and y_pred have their columns in different orders. Reorder one.")
+    return zip(observed, predicted, strict=True)
+
+
+def _round_mean(scores: list[Any], description: str) -> float:
+    return to_float(sum(scores, Fraction(0)) / len(scores), description)
+
+
+def _convert_weights(sample_weight: Any) -> list[int]:
     """Return integers in proportion to the weights, since only their ratios matter."""
-    _, w = to_column_pair(y_true=y, sample_weight=sample_weight)
+    w = to_rational_column(sample_weight, "sample_weight")
     low, high = w.get_range()
     if low < 0 or high == 0:
         raise DataError("Each sample_weight must be 0 or more, and at least one must be positive.")

@@ -117,6 +117,25 @@ def get_column_name(values: Any) -> str:
     return name if isinstance(name, str) and is_sequence(values) else ""
 
 
+def split_targets(y: Any, name: str) -> tuple[list[Any], bool]:
+    """Return the columns of y, which is called `name`, and whether y is two-dimensional."""
+    y = unwrap_array(y)
+    if get_column_keys(y) is None and getattr(y, "ndim", None) != 2:
+        y = y if has_element_type(y) else to_list(y, name)
+        if not (isinstance(y, list) and y and is_sequence(y[0])):
+            return [y], False
+    try:
+        frame = Frame(y)
+    except DataError:  # its message is about x
+        raise DataError(
+            f"{name} must have one value per row, or one or more columns of equal length with "
+            "distinct names."
+        ) from None
+    if frame.is_named:
+        return [{key: frame.get_values(key)} for key in frame.names], True
+    return [frame.get_values(key) for key in frame.names], True
+
+
 # The shape of x
 
 

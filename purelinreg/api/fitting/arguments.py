@@ -6,7 +6,6 @@ from typing import Any
 from ...columns.coercion import (
     get_column_keys,
     get_declared_levels,
-    has_element_type,
     is_sequence,
     to_list,
     unwrap_array,
@@ -14,29 +13,15 @@ from ...columns.coercion import (
 )
 from ...columns.typed import NumericColumn
 from ...errors import DataError
-from ...inputs.containers import Frame, get_column_name
+from ...inputs.containers import get_column_name, split_targets
 from ...inputs.conversion import to_numeric_column
 
 
-def split_targets(y: Any) -> tuple[list[Any], bool]:
+def decode_targets(y: Any) -> tuple[list[Any], bool]:
     """Return the columns of y, and whether y is two-dimensional."""
     if y is None:
         raise DataError("LinearRegression requires y to be passed, but the target y is None.")
-    y = unwrap_array(y)
-    if get_column_keys(y) is None and len(get_shape(y)) != 2:
-        y = y if has_element_type(y) else to_list(y, "y")
-        if not (isinstance(y, list) and y and is_sequence(y[0])):
-            return [decode_categoricals(y)], False
-    try:
-        frame = Frame(decode_categoricals(y))
-    except DataError:  # its message is about x
-        raise DataError(
-            "y must have one value per row, or one or more columns of equal length with distinct "
-            "names."
-        ) from None
-    if frame.is_named:
-        return [{name: frame.get_values(name)} for name in frame.names], True
-    return [frame.get_values(name) for name in frame.names], True
+    return split_targets(decode_categoricals(unwrap_array(y)), "y")
 
 
 def convert_sample_weight(sample_weight: Any, row_count: int) -> NumericColumn | None:

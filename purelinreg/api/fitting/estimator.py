@@ -23,7 +23,7 @@ from ...regression.gram import combine_columns
 from ...regression.terms import CONSTANT
 from ...render.text import format_list
 from ..lesson import r2_score
-from .arguments import convert_sample_weight, decode_categoricals, get_shape, split_targets
+from .arguments import convert_sample_weight, decode_categoricals, decode_targets, get_shape
 from .evaluation import evaluate_terms
 from .model import FittedRows, Model
 from .rank import MinimumNormFit, fit_minimum_norm
@@ -62,7 +62,7 @@ class LinearRegression:
         validate_flag(self.fit_intercept, "fit_intercept")
         if 0 in (shape := get_shape(X))[1:]:
             raise DataError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
-        frame, (targets, is_target_2d) = Frame(decode_categoricals(X)), split_targets(y)
+        frame, (targets, is_target_2d) = Frame(decode_categoricals(X)), decode_targets(y)
         inputs = [build_polynomial_input(frame, target, 1, None) for target in targets]
         weights = convert_sample_weight(sample_weight, len(inputs[0].dataset.y))
         inputs = [each._replace(dataset=each.dataset._replace(weights=weights)) for each in inputs]
@@ -90,7 +90,7 @@ class LinearRegression:
 
         `sample_weight` is as for `fit`. Raises DataError if X or y does not match the fitted data.
         """
-        predictions, (targets, _) = self._compute_predictions(X), split_targets(y)
+        predictions, (targets, _) = self._compute_predictions(X), decode_targets(y)
         if len(targets) != len(predictions):
             raise DataError(f"y has {len(targets)} columns; expected {len(predictions)}.")
         weights = convert_sample_weight(sample_weight, len(predictions[0]))
