@@ -8,6 +8,7 @@ and converts the result back to the units of the data.
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from numbers import Number
 from typing import Any
 
 from .. import formulas, metrics, split
@@ -25,9 +26,10 @@ from ..columns.exact import (
     scale_values,
     to_float,
 )
-from ..errors import DataError, NoUniqueAnswerError
+from ..errors import DataError, NoUniqueAnswerError, RegressionError
 from ..inputs.containers import get_column_name, split_targets
 from ..inputs.splitting import count_rows, make_indexable, take_rows, to_random_state, to_set_sizes
+from ..inputs.validation import validate_flag
 from ..render.document import Verbatim, render_html
 
 FORMULA_NOTE = """
@@ -136,6 +138,7 @@ def train_test_split(
     """
     if not columns:
         raise DataError("train_test_split requires at least one column, such as x and y.")
+    validate_flag(shuffle, "shuffle")
     containers = make_indexable({f"argument {i}": c for i, c in enumerate(columns, start=1)}, "")
     n = count_rows(containers)
     n_train, n_test = to_set_sizes(n, train_size, test_size)
@@ -151,6 +154,10 @@ def train_test_split(
 
 def _run_formula(formula: Callable[..., formulas.Line], x: Any, y: Any, number: type) -> Line:
     """Validate x and y, and return their line by `formula`, calculated in the type `number`."""
+    if not isinstance(number, type) or not issubclass(number, Number) or number in (bool, complex):
+        raise RegressionError(
+            f"number must be a type such as Fraction or float; got {number!r:.60}."
+        )
     validate_equal_indexes(x, y)
     x, y = to_column_pair(x=x, y=y)
     n = len(x)

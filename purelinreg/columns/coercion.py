@@ -90,6 +90,14 @@ def validate_equal_indexes(*containers: Any) -> None:
         )
 
 
+def validate_not_grouped(container: Any, name: str) -> None:
+    """A GroupBy of pandas has the attributes of a frame, but yields groups and not rows."""
+    if hasattr(type(container), "ngroups"):
+        raise DataError(
+            f"{name} is a {type(container).__name__}. Aggregate it, or pass one group at a time."
+        )
+
+
 def build_value_error(value: object, expected: str, name: str, index: int) -> DataError:
     problem = f"{name} at index {index} is {value!r:.60}"
     if is_missing(value):
@@ -110,7 +118,7 @@ def build_value_error(value: object, expected: str, name: str, index: int) -> Da
 
 def unwrap_array(value: Any) -> Any:
     """Return the array of an object whose only interface is `__array__`, or else `value`."""
-    is_opaque = hasattr(value, "__array__") and not isinstance(value, Iterable)
+    is_opaque = hasattr(type(value), "__array__") and not isinstance(value, Iterable)
     return value.__array__() if is_opaque and get_column_keys(value) is None else value
 
 
@@ -139,7 +147,7 @@ def get_single_column(container: Any, name: str) -> Any:
 
 def is_sequence(value: object) -> bool:
     """Return whether `value` is an ordered container. A string is a scalar."""
-    if isinstance(value, (str, bytes, Set)) or getattr(value, "ndim", None) == 0:
+    if isinstance(value, (str, bytes, Set, type)) or getattr(value, "ndim", None) == 0:
         return False
     return isinstance(value, Iterable) or getattr(unwrap_array(value), "ndim", 0) > 0
 
@@ -186,6 +194,7 @@ def is_infinite(value: Any) -> bool:
 def to_list(container: Any, name: str) -> list[Any]:
     if type(container) is list:
         return container
+    validate_not_grouped(container, name)
     if not is_sequence(container) or isinstance(container, Mapping):
         hint = " For a column, pass table[name]; a formula goes in formula=."
         raise DataError(
@@ -273,7 +282,7 @@ def _get_integer_ratio(value: Any, name: str, index: int) -> tuple[int, int]:
         )
     try:
         numerator, denominator = map(int, value.as_integer_ratio())  # NumPy's would overflow
-    except AttributeError, OverflowError, ValueError:  # such as None, infinity and nan
+    except AttributeError, OverflowError, TypeError, ValueError:  # such as None, infinity and nan
         raise build_value_error(value, "a number", name, index) from None
     _validate_bit_length(numerator.bit_length(), name)
     return numerator, denominator

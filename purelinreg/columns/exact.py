@@ -155,6 +155,8 @@ class RationalColumn(Sequence[float]):
         return Fraction(sum(self.numerators), self.denominator)
 
     def compute_mean(self) -> Fraction:
+        if not len(self):
+            raise DataError("The column has no rows, so it has no mean.")
         return self.compute_sum() / len(self)
 
     def __matmul__(self, other: RationalColumn) -> Fraction:
@@ -323,7 +325,7 @@ def _to_fraction(scalar: Any) -> Fraction:
         numerator, denominator = (
             (scalar, 1) if isinstance(scalar, Integral) else scalar.as_integer_ratio()
         )
-    except AttributeError, OverflowError, ValueError:
+    except AttributeError, OverflowError, TypeError, ValueError:
         raise DataError(
             f"A column combines with another column or with a finite number; got {scalar!r:.60}."
         ) from None

@@ -18,6 +18,7 @@ from ..columns.coercion import (
     is_sequence,
     to_list,
     unwrap_array,
+    validate_not_grouped,
 )
 from ..columns.exact import RationalColumn
 from ..columns.names import find_matching_names
@@ -47,7 +48,10 @@ class Frame:
     def __init__(
         self, x: Any, feature_names: Sequence[str] | None = None, *, is_named: bool = True
     ):
-        x = x.toarray() if hasattr(x, "toarray") else unwrap_array(x)  # a sparse matrix, or not
+        validate_not_grouped(x, "x")
+        x = (
+            x.toarray() if hasattr(type(x), "toarray") else unwrap_array(x)
+        )  # a sparse matrix, or not
         self.is_single_point = False
         self._consumed: dict[str, list[Any]] = {}
         if feature_names is not None:
@@ -119,7 +123,7 @@ def get_column_name(values: Any) -> str:
 
 def split_targets(y: Any, name: str) -> tuple[list[Any], bool]:
     """Return the columns of y, which is called `name`, and whether y is two-dimensional."""
-    y = unwrap_array(y)
+    validate_not_grouped(y := unwrap_array(y), name)
     if get_column_keys(y) is None and getattr(y, "ndim", None) != 2:
         y = y if has_element_type(y) else to_list(y, name)
         if not (isinstance(y, list) and y and is_sequence(y[0])):

@@ -73,6 +73,7 @@ def build_model_input(x: Any, y: Any, degree: int, formula: str | None, weights:
         if y is None:
             raise DataError('y is missing. Pass it, or name the target in formula="y ~ a + b".')
         return build_polynomial_input(frame, y, degree, weights)
+    validate_degree(degree)
     if degree != 1:
         raise RegressionError("Pass degree or formula, not both. A formula can contain x + x^2.")
     parsed = parse_formula(

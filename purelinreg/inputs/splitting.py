@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from ..columns.coercion import is_sequence, to_list, validate_equal_lengths
+from ..columns.coercion import is_sequence, to_list, validate_equal_lengths, validate_not_grouped
 from ..errors import RegressionError
 from ..shuffle import WORD_MODULUS
 from ..split import compute_set_sizes, to_row_count
@@ -46,9 +46,13 @@ def make_indexable(container: Any, name: str) -> Any:
     """Return a table, data frame or array unchanged, and any other iterable as a list."""
     if isinstance(container, Mapping):
         return {key: make_indexable(column, str(key)) for key, column in container.items()}
-    container = container.tocsr() if hasattr(container, "tocsr") else container  # a sparse matrix
+    validate_not_grouped(container, name)
+    container = (
+        container.tocsr() if hasattr(type(container), "tocsr") else container
+    )  # a sparse matrix
     has_take = hasattr(container, "take") and is_sequence(container)
-    return container if has_take or getattr(container, "shape", None) else to_list(container, name)
+    has_shape = isinstance(shape := getattr(container, "shape", ()), tuple) and shape
+    return container if has_take or has_shape else to_list(container, name)
 
 
 def count_rows(container: Any) -> int:
@@ -79,7 +83,7 @@ def _convert_size(size: object, name: str) -> float | None:
         return None
     if isinstance(size, Integral) and _is_integer(size):
         return int(size)
-    if isinstance(size, Real) and 0 < float(size) < 1:
+    if isinstance(size, Real) and 0 < size < 1:
         return float(size)
     raise RegressionError(
         f"{name} must be a proportion between 0 and 1, such as 0.2, or an integer row count; "

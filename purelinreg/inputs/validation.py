@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from numbers import Integral, Real
 
-from ..columns.coercion import DIGITS_PER_BIT, to_rational_column
+from ..columns.coercion import DIGITS_PER_BIT, to_builtin, to_rational_column
 from ..columns.exact import FLOAT_BITS
 from ..columns.typed import Column, NumericColumn
 from ..errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
@@ -25,9 +25,9 @@ TYPICAL_WEIGHT_BITS = 250  # enough for the sum of any ordinary weights
 
 
 def validate_level(level: object) -> float:
-    if not isinstance(level, Real) or not 0 < float(level) < 1:
+    if not isinstance(level, Real) or not (abs(level) < 1 and 0 < float(level) < 1):
         raise RegressionError(
-            f"level must be between 0 and 1, exclusive; got {level!r}. "
+            f"level must be between 0 and 1, exclusive; got {level!r:.60}. "
             "For a 95% interval, pass level=0.95."
         )
     return float(level)
@@ -42,7 +42,8 @@ def validate_degree(degree: object) -> None:
 
 def validate_flag(value: object, name: str) -> None:
     """Reject a value such as "False" or 2.5, which would otherwise count as true."""
-    if value not in (True, False):
+    flag = to_builtin(value)  # such as a NumPy bool
+    if not isinstance(flag, (int, float)) or flag not in (True, False):
         raise RegressionError(f"{name} must be True or False; got {value!r:.60}.")
 
 
@@ -102,11 +103,12 @@ def validate_levels(formula: Formula, levels: Levels, row_count: int) -> None:
 def validate_numeric_operands(formula: Formula, levels: Levels) -> None:
     for variable in (v for effect in formula.effects for v in effect if not v.is_feature):
         for name in levels.keys() & variable.features:
-            hint = f" To use a Boolean as 0 and 1, write I({name}) for each bare occurrence."
-            raise DataError(
-                f"{name} is categorical, so {format_expression(variable)} is undefined."
-                + hint * (set(levels[name]) <= {"False", "True"})
-            )
+            message = f"{name} is categorical, so {format_expression(variable)} is undefined."
+            if set(levels[name]) <= {"False", "True"}:
+                message += (
+                    f" To use a Boolean as 0 and 1, write I(+{name}) for each bare occurrence."
+                )
+            raise DataError(message)
 
 
 def validate_unique_names(terms: Sequence[Term]) -> None:

@@ -19,10 +19,18 @@ SUFFIX_GROUPS = [
 
 def write_text(path: Path, text: str, suffix: str) -> None:
     """Write `text`, which is in the format that `suffix` denotes, or raise RegressionError."""
+    validate_path(path)
     if has_conflicting_suffix(path, suffix):
         raise RegressionError(f"Cannot write {os.fspath(path)}: the name must end in {suffix}.")
     with open_atomically(path) as file:
         file.write(text)
+
+
+def validate_path(path: object) -> None:
+    """Raise RegressionError unless `path` can name a file."""
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str) or "\0" in name:
+        raise RegressionError(f"path must be a file name, as a str or a Path; got {path!r:.60}.")
 
 
 def has_conflicting_suffix(path: Path, suffix: str) -> bool:

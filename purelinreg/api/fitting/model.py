@@ -62,6 +62,10 @@ def solve(sums: Sums, *, intercept: bool = True) -> Model:
     >>> print(solve(Sums.of([1, 2], [2, 4]) + Sums.of([3, 4, 5], [5, 4, 7])))
     y = 1 * x + 1.4
     """
+    if not isinstance(sums, Sums):
+        raise RegressionError(
+            f"sums must be a Sums, from Sums.of or model.sums; got {type(sums).__name__}."
+        )
     return Model(solve_sums(sums, intercept))
 
 

@@ -22,7 +22,7 @@ from ...regression.expressions import ARITHMETIC, FUNCTIONS, Expression
 from ...regression.gram import GramMatrix
 from ...regression.sums import SumsOfProducts
 from ...regression.terms import CONSTANT, TARGET, Formula, Term
-from ...render.files import Path, write_text
+from ...render.files import Path, validate_path, write_text
 from ...render.text import format_fraction
 from .equation import format_equation
 from .solving import FittedModel, solve_sums
@@ -51,6 +51,7 @@ def save_model(fitted: FittedModel, path: Path) -> None:
 
 
 def load_model(path: Path) -> FittedModel:
+    validate_path(path)
     document = _read_document(path)
     try:
         fitted = solve_sums(_decode_sums(_migrate_document(document)))
