@@ -65,6 +65,9 @@ def _open_replacement(path: str, encoding: str) -> Iterator[TextIO]:
     temporary_path = os.path.join(os.path.dirname(path), f".tmp-{os.urandom(8).hex()}")
     exists = os.path.exists(path)
     mode = os.stat(path).st_mode & 0o777 if exists else 0o666  # a private file stays private
+    # Replacing a file needs no permission to write to it, and the superuser needs none at all.
+    if exists and not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise RegressionError(f"Cannot write {path}: it is read-only. Choose another name.")
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
     descriptor = os.open(temporary_path, flags, mode)
     try:

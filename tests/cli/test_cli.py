@@ -555,3 +555,14 @@ def test_rows_of_weight_zero_may_have_a_level_of_their_own(cli):
     assert with_row["mae"] == without_row["mae"]
     assert cli.get_json("check", source, *options, "--plot", "a.svg")["lines"] == [2, 3, 4, 5, 6, 7]
     assert "Wrote a.html" in cli.get_output("report", source, *options, "--output", "a.html")
+
+
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [("--plot", "a.svg"), ("--save-model", "a.json"), ("--save-predictions", "a.csv")],
+)
+def test_a_read_only_file_is_not_replaced(cli, option, name):
+    Path(name).write_text("original")
+    Path(name).chmod(0o444)
+    assert contains_terms(cli.get_error("fit", FIVE_CSV, option, name), "read-only")
+    assert Path(name).read_text() == "original"
