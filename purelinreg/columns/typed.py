@@ -1,6 +1,6 @@
 """The typed columns: exact values, with a name, line numbers and missing values."""
 
-__lazy_modules__ = [f"{__package__}.comparison"]
+__lazy_modules__ = [f"{__package__}.comparison", f"{__name__.rsplit('.', 2)[0]}.render.document"]
 
 import math
 import operator
@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from ..errors import DataError
+from ..render.document import escape_control_characters
 from .coercion import MissingValueError, is_sequence
 from .comparison import Operation, compare_labels, compare_numbers
 from .exact import RationalColumn, take_items
@@ -121,7 +122,8 @@ class NumericColumn(_Comparable, RationalColumn):
         return self._numerators
 
     def __repr__(self) -> str:
-        return f"{self.name}: " * bool(self.name) + super().__repr__()
+        values = super().__repr__()
+        return f"{escape_control_characters(self.name)}: {values}" if self.name else values
 
     def __getitem__(self, key: Any) -> Any:
         if is_sequence(key):

@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from support import ROOT, X, Y
+from support import ROOT, X, Y, parse_csv
 
 import purelinreg as plr
 
@@ -46,3 +46,18 @@ def test_a_copy_of_a_result_is_equal_and_hashes_alike_even_if_it_holds_nan(name)
     copy = pickle.loads(pickle.dumps(result))
     assert copy == result and hash(copy) == hash(result)
     assert all(copy != other for other in RESULTS.values() if other is not result)
+
+
+def test_no_result_prints_a_control_character_of_a_name():
+    name = "a\x1b[2J"
+    table = parse_csv(f"{name},b,y{name}\n1,3,2\n2,1,4\n3,4,5\n4,1,4\n5,5,7\n")
+    x, y = table[[name]], table[f"y{name}"]
+    model = plr.fit(x, y)
+    results = [
+        table, table[name], model, model.exact, model.sums, plr.summary(model), plr.anova(model),
+        plr.diagnose(model), plr.compute_covariance(model), plr.correlation(table),
+        plr.intervals(model, 9), plr.intervals(model, [1, 9]), plr.inverse_predict(model, 20),
+        plr.run_wald_test(model, {name: 1}), plr.gradient_descent(x, y), plr.explain(x, y),
+        plr.plot_fit(model), plr.report(model), plr.cross_validate(x, y, folds=2),
+    ]  # fmt: skip
+    assert [type(r) for r in results if "\x1b" in str(r) + repr(r)] == []

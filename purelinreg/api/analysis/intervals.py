@@ -13,7 +13,13 @@ from ...inputs.matching import Points
 from ...inputs.schema import Feature
 from ...inputs.validation import validate_level, validate_weight
 from ...regression.inversion import invert_interval
-from ...render.document import Block, TableBlock, render_html, render_text
+from ...render.document import (
+    Block,
+    TableBlock,
+    escape_control_characters,
+    render_html,
+    render_text,
+)
 from ...render.records import Result
 from ...render.text import format_interval, format_number, format_percent
 from ..fitting.evaluation import back_transform
@@ -82,7 +88,7 @@ class Prediction(Result):
         return [". ".join(sentences) + ".", *self.notes]
 
     def __repr__(self) -> str:
-        return f"<Prediction: {self._get_blocks()[0]}>"
+        return escape_control_characters(f"<Prediction: {self._get_blocks()[0]}>")
 
 
 class PredictionList(list[Prediction]):

@@ -20,7 +20,7 @@ from ...regression.descent import (
 )
 from ...regression.gram import combine_columns
 from ...regression.variance import compute_mean_square
-from ...render.document import Block, Verbatim
+from ...render.document import Block, Verbatim, escape_control_characters
 from ...render.records import Result
 from ...render.text import format_count, format_number
 from .equation import format_equation
@@ -152,7 +152,9 @@ class Descent(Result):
 
     def __repr__(self) -> str:
         outcome = "" if self.converged else ", not converged"
-        return f"<Descent of {format_count(self.steps, 'step')}{outcome}: {self.equation}>"
+        return escape_control_characters(
+            f"<Descent of {format_count(self.steps, 'step')}{outcome}: {self.equation}>"
+        )
 
 
 class LinearPredictor(NamedTuple):

@@ -18,7 +18,7 @@ from ...inputs.dataset import Dataset, ModelInput, build_model_input
 from ...inputs.matching import Points, drop_unfitted_levels, validate_known_levels
 from ...inputs.notation import format_formula, format_term
 from ...inputs.schema import Schema
-from ...render.document import Block, Verbatim
+from ...render.document import Block, Verbatim, escape_control_characters
 from ...render.records import Record, Result
 from ...render.text import format_count, format_fraction, format_list, format_r_squared
 from .equation import format_equation
@@ -255,10 +255,11 @@ class Model(Result):
         return self
 
     def __str__(self) -> str:
-        return "\n".join([self.equation, *self._fitted.schema.format_date_notes()])
+        lines = [self.equation, *self._fitted.schema.format_date_notes()]
+        return "\n".join(map(escape_control_characters, lines))
 
     def __repr__(self) -> str:
-        return f"<Model: {self.equation}>"
+        return escape_control_characters(f"<Model: {self.equation}>")
 
 
 class Exact(Record):

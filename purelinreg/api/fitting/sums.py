@@ -23,6 +23,7 @@ from ...regression.expressions import Expression
 from ...regression.gram import GramMatrix
 from ...regression.sums import SumsOfProducts, compute_sums
 from ...regression.terms import CONSTANT, TARGET, Formula, Term, expand_effect
+from ...render.document import escape_control_characters
 from ...render.records import Record
 from ...render.text import format_count, format_list
 from .evaluation import evaluate_target, evaluate_terms
@@ -132,7 +133,9 @@ class Sums(Record):
     def __repr__(self) -> str:
         names = format_list(self._formula.features) or "a constant"
         target = format_expression(self._formula.target)
-        return f"<Sums of {format_count(self.n, 'row')}: {target} against {names}>"
+        return escape_control_characters(
+            f"<Sums of {format_count(self.n, 'row')}: {target} against {names}>"
+        )
 
     def _find_term(self, key: object) -> Term:
         """Return the one of `terms` that `key` is, or is the name of."""

@@ -13,7 +13,14 @@ from ...inputs.containers import Frame, get_column_name
 from ...inputs.dataset import Dataset
 from ...inputs.validation import validate_level
 from ...render.charts.chart import Figure, render_panels
-from ...render.document import Block, Verbatim, escape_html, render_element, render_html_block
+from ...render.document import (
+    Block,
+    Verbatim,
+    escape_control_characters,
+    escape_html,
+    render_element,
+    render_html_block,
+)
 from ...render.files import write_text
 from ...render.records import Record, get_blocks
 from ...render.text import format_count, format_list
@@ -106,7 +113,7 @@ class Report(Record):
         write_text(path, self.html, ".html")
 
     def __repr__(self) -> str:
-        return f"<Report: {self.title}>"
+        return escape_control_characters(f"<Report: {self.title}>")
 
     def _repr_html_(self) -> str:
         # An iframe keeps the page's styles apart from the notebook's.
