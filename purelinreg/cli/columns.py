@@ -1,10 +1,13 @@
 """Select the target and the features of a file. A column is identified by its index."""
 
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.inputs.tokens"]
+
 from argparse import Namespace
 from typing import NamedTuple
 
 from ..columns.typed import ColumnType
 from ..errors import DataError
+from ..inputs.tokens import TokenStream
 from ..reader import RawTable
 from ..render.text import format_list
 
@@ -17,6 +20,15 @@ class Selection(NamedTuple):
     @property
     def used(self) -> list[int]:
         return list(dict.fromkeys([*self.features, self.target, *self.weights]))
+
+
+def list_named_columns(options: Namespace) -> tuple[str, ...]:
+    """Return every column that the options name, or none if a default selects some of them."""
+    if options.formula is not None:
+        names = _list_formula_names(options.formula)
+    else:
+        names = [*options.x, options.y] if options.x and options.y else []
+    return (*names, options.weights) if names and options.weights else tuple(names)
 
 
 def select_columns(raw_table: RawTable, options: Namespace, weights: list[int]) -> Selection:
@@ -55,11 +67,28 @@ def describe_selection(raw_table: RawTable, options: Namespace, selection: Selec
 
 
 def find_unused_columns(raw_table: RawTable, used: list[int]) -> list[int]:
-    return sorted({i for i, name in enumerate(raw_table.header_names) if name} - set(used))
+    return sorted(set(raw_table.get_table_columns()) - set(used))
 
 
 def get_names(raw_table: RawTable, indices: list[int]) -> list[str]:
     return [raw_table.names[i] for i in indices]
+
+
+def _list_formula_names(formula: str) -> list[str]:
+    """Return the columns in `formula`, which cannot be parsed before the file is read.
+
+    >>> _list_formula_names("log(y) ~ poly(`a b`, 2, raw = TRUE)"), _list_formula_names("y ~ .")
+    (['y', 'a b'], [])
+    """
+    tokens = TokenStream(formula).tokens
+    if any(token.text == "." for token in tokens):
+        return []
+    return [
+        token.value
+        for i, token in enumerate(tokens)
+        if token.kind in ("name", "quoted")
+        if tokens[i + 1].text not in ("(", "=") and tokens[i - 1].text != "="
+    ]
 
 
 def _find_column(raw_table: RawTable, argument: str) -> int:

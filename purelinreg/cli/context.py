@@ -14,7 +14,14 @@ from ..inputs.parser import parse_formula
 from ..inputs.table import Table
 from ..reader import RawTable, ReadOptions
 from ..render.text import format_count, format_lines, format_list
-from .columns import Selection, describe_selection, find_unused_columns, get_names, select_columns
+from .columns import (
+    Selection,
+    describe_selection,
+    find_unused_columns,
+    get_names,
+    list_named_columns,
+    select_columns,
+)
 
 
 class FitContext(NamedTuple):
@@ -33,7 +40,8 @@ class FitContext(NamedTuple):
 
 
 def build_context(options: Namespace) -> FitContext:
-    raw_table = read_file(options.file, get_read_options(options))
+    read_options = get_read_options(options)._replace(columns=list_named_columns(options))
+    raw_table = read_file(options.file, read_options)
     if not raw_table.lines:
         raise DataError("The file has a header but no rows of data below it.")
     selection = _select_model_columns(raw_table, options)
@@ -102,7 +110,7 @@ def _select_model_columns(raw_table: RawTable, options: Namespace) -> Selection:
     weights = [] if options.weights is None else [raw_table.find_column(options.weights)]
     if options.formula is None:
         return select_columns(raw_table, options, weights)
-    formula = parse_formula(options.formula, Table(raw_table).columns)
+    formula = parse_formula(options.formula, get_names(raw_table, raw_table.get_table_columns()))
     target, *features = map(raw_table.names.index, formula.target.features + formula.features)
     return Selection(features, target, weights)
 
@@ -123,7 +131,8 @@ def _build_fit_arguments(
     weights = table[raw_table.names[selection.weights[0]]] if selection.weights else None
     arguments = {"intercept": options.intercept, "weights": weights}
     if options.formula is not None:
-        return arguments | {"x": table[Table(raw_table).columns], "formula": options.formula}
+        names = get_names(raw_table, raw_table.get_table_columns())
+        return arguments | {"x": table[names], "formula": options.formula}
     x, y = table[get_names(raw_table, selection.features)], table[raw_table.names[selection.target]]
     return arguments | {"x": x, "y": y, "degree": options.degree}
 

@@ -95,11 +95,7 @@ def _format_cells(prediction: Prediction | None) -> list[str]:
 
 
 def _read_new_rows(path: str, model: Model, options: ReadOptions) -> RawTable:
-    raw_table, features = read_file(path, options), model.sums.features
-    if len(features) == 1 and features[0].name not in Table(raw_table) and path != "-":
-        # One column of values such as 1,5 looks like two columns.
-        return read_file(path, options._replace(delimiter=options.fitted.delimiter))
-    return raw_table
+    return read_file(path, options._replace(columns=tuple(f.name for f in model.sums.features)))
 
 
 def _select_complete_rows(raw_table: RawTable, model: Model) -> Table:

@@ -4,8 +4,11 @@ A header has words where the rows below it have numbers or dates, or else number
 """
 
 import re
+from collections import Counter
 from itertools import pairwise
 
+from ..columns.names import find_matching_names, find_name, normalize_text
+from ..errors import DataError
 from .cells import EMPTY, NUMBER, TEXT, classify_cell, is_value
 from .numbers import estimate_number
 from .options import SPACE, ReadOptions
@@ -26,6 +29,35 @@ UNIT_NAME = (
     r"|bar|psi|rpm|yrs?|hrs?|(sec|second|min|minute|hour|day|week|month|year|metre|meter|mile)s?"
     r"|celsius|fahrenheit|kelvin|(volt|amp|ampere|watt|gram|kilogram|litre|liter|degree)s?"
 )
+
+
+def parse_name(cell: str) -> str:
+    """Return a header cell as a name, or "" for an unnamed column such as the index of pandas."""
+    name = normalize_text(cell)
+    name = name if name.startswith("# of ") else name.removeprefix("# ")
+    return "" if name.lower().partition(".")[0] == "unnamed: 0" else name
+
+
+def make_unique_names(names: list[str]) -> list[str]:
+    """Return `names`, with its column number in each one that is empty or repeated."""
+    counts = Counter(names)
+    return [
+        f"column{i}" if not name else f"{name} (column {i})" if counts[name] > 1 else name
+        for i, name in enumerate(names, start=1)
+    ]
+
+
+def find_column(key: str, names: list[str]) -> int:
+    """Return the index among `names` that `key` names or, failing that, numbers from 1.
+
+    Raise DataError if there is no such column, or several.
+    """
+    if key.isdecimal() and not find_matching_names(key, names):
+        if len(key) > 9 or not 1 <= int(key) <= len(names):
+            raise DataError(f"A column number must be from 1 to {len(names)}; got {key}.")
+        return int(key) - 1
+    unique_names = make_unique_names(names)
+    return unique_names.index(key) if key in unique_names else find_name(key, names)
 
 
 def split_names(
@@ -101,6 +133,18 @@ def find_subheaders(records: list[Record], types: ColumnTypes) -> dict[int, bool
     }
 
 
+def find_numeric_subheader(
+    body: list[Record], types: ColumnTypes, options: ReadOptions
+) -> dict[int, bool]:
+    """Return the first line of `body`, as unverified, if it has years or numbers the columns."""
+    if len(body) < 2 or body[0].line in options.keep:
+        return {}
+    top, below = body[0].cells, _get_rows_below(body)
+    has_years = _is_only_year_row(top, below) and len(_get_numbers(top)) > 1
+    is_subheader = _is_column_numbering(top, types) or (has_years and _is_outlying_row(top, below))
+    return {body[0].line: False} if is_subheader else {}
+
+
 def resolve_numeric_header(layout: Layout, records: list[Record], options: ReadOptions) -> Layout:
     """Return `layout`, corrected if its first data row among `records` is or continues the header.
 
@@ -110,25 +154,25 @@ def resolve_numeric_header(layout: Layout, records: list[Record], options: ReadO
     if len(body) < 2 or options.header == 0 or body[0].line in options.keep:
         return layout
     top, header, types = body[0], layout.header, layout.types
-    below = [record.cells for record in body if record.cells != top.cells] or [top.cells]
-    is_years = _is_year_row(top.cells) and not any(map(_is_year_row, below))
+    below = _get_rows_below(body)
+    is_years = _is_only_year_row(top.cells, below)
     is_title = is_years and header and not options.header and len(header.cells) < len(top.cells)
     if header and not is_title:
-        has_years = is_years and len(_get_numbers(top.cells)) > 1
-        if _is_column_numbering(top.cells, types) or (
-            has_years and _is_outlying_row(top.cells, below)
-        ):
-            return layout._replace(subheaders=layout.subheaders | {top.line: False})
-    elif (is_header := _is_numeric_header(top.cells, below, types, is_years)) is None:
+        subheaders = layout.subheaders | find_numeric_subheader(body, types, options)
+        return layout._replace(subheaders=subheaders)
+    if (is_header := _is_numeric_header(top.cells, below, types, is_years)) is None:
         raise options.build_error(
             f"The row on line {top.line} could be data or a header",
             "give each column a name that is not a number",
             ("header", top.line, "if it is the header"),
             ("header", False, "if it is data"),
         )
-    elif is_header:
-        return layout._replace(subheaders={}).apply_header(top)
-    return layout
+    return layout._replace(subheaders={}).apply_header(top) if is_header else layout
+
+
+def _get_rows_below(body: list[Record]) -> list[Row]:
+    """Return the rows that differ from the first, or else that row."""
+    return [record.cells for record in body if record.cells != body[0].cells] or [body[0].cells]
 
 
 def _has_names(row: Row, types: ColumnTypes) -> bool:
@@ -196,6 +240,10 @@ def _is_column_numbering(row: Row, types: ColumnTypes) -> bool:
 
 def _get_numbers(row: Row) -> Row:
     return [cell.strip() for cell in row if classify_cell(cell) == NUMBER]
+
+
+def _is_only_year_row(row: Row, below: list[Row]) -> bool:
+    return _is_year_row(row) and not any(map(_is_year_row, below))
 
 
 def _is_year_row(row: Row) -> bool:

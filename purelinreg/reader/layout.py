@@ -3,16 +3,15 @@
 Each candidate delimiter gives a layout, and the one with the best score is used.
 """
 
+__lazy_modules__ = [f"{__package__}.selection"]
+
 import csv
 import re
 from collections import Counter
 from contextlib import suppress
 
 from .cells import (
-    DATE,
     DIGITS_TO_ZERO,
-    EMPTY,
-    NUMBER,
     TEXT,
     classify_cell,
     is_value,
@@ -23,15 +22,18 @@ from .options import SPACE, ReadOptions
 from .rows import (
     ALIGNED,
     WHITESPACE_CELL,
+    ColumnScope,
     ColumnTypes,
     Layout,
     Record,
     Row,
     count_filled_cells,
+    infer_types,
     is_rule,
     split_records,
     validate_widths,
 )
+from .selection import find_named_columns, find_named_header, restrict_layout
 
 DELIMITERS = "\t;|,"  # the first wins a tie, because commas also occur inside numbers
 
@@ -52,22 +54,30 @@ def detect_layout(lines: list[str], options: ReadOptions) -> Layout:
         delimiter, lines[0] = delimiter or match[1], ""
     delimiters = _list_delimiters("".join(lines), delimiter, options.fitted.delimiter)
     validate_widths(lines, delimiters, 1)
-    candidates = [
-        (_infer_layout(records, lines, candidate, options), records)
-        for candidate in delimiters
-        if (records := _split_sample(lines, candidate, options.header or 1))
-    ]
+    candidates = []
+    for candidate in delimiters:
+        if records := _split_sample(lines, candidate, options.header or 1):
+            header = options.header
+            if options.columns and header is None:
+                header = _locate_header(records, lines, candidate, options)
+            records = [record for record in records if record.line >= (header or 1)]
+            layout = _infer_layout(records, lines, candidate, options._replace(header=header))
+            candidates.append((_score_layout(layout, records, options), layout, records, header))
     if not candidates:
         problem = "The file has no table in the lines that are read"
         raise options.build_error(problem, "check that it has rows, and that its quotes are closed")
-    layout, records = max(candidates, key=lambda candidate: _score_layout(*candidate))
+    _, layout, records, header = max(candidates, key=lambda candidate: candidate[0])
     if options.header and records[0].line != options.header:
         raise options.build_error(
             f"Line {options.header} is empty or skipped, so it cannot be the header",
             "count the lines from 1",
             ("header", records[0].line, "if that line is the header"),
         )
-    layout = resolve_numeric_header(layout, records, options)
+    layout = resolve_numeric_header(layout, records, options._replace(header=header))
+    all_columns = range(len(layout.types))
+    layout = layout._replace(scope=ColumnScope(layout.types, all_columns, all_columns))
+    if options.columns:
+        layout = restrict_layout(layout, records, options)
     return layout._replace(decimal=options.decimal or _estimate_separator(layout, records))
 
 
@@ -77,7 +87,8 @@ def detect_layout(lines: list[str], options: ReadOptions) -> Layout:
 def _list_delimiters(text: str, delimiter: str | None, fitted_delimiter: str) -> list[str]:
     if delimiter:
         return [SPACE, ALIGNED] if delimiter == SPACE else [delimiter]
-    explicit = [d for d in dict.fromkeys([*DELIMITERS, fitted_delimiter]) if d in text or d == ","]
+    # A delimiter that does not occur gives one column, as in the values 1,5 and 2,5 to predict at.
+    explicit = list(dict.fromkeys([*(d for d in DELIMITERS if d in text), ",", fitted_delimiter]))
     return [*explicit, SPACE, ALIGNED] if " " in text or "\t" in text else explicit
 
 
@@ -91,7 +102,7 @@ def _split_sample(lines: list[str], delimiter: str, first_line: int) -> list[Rec
     return records
 
 
-def _score_layout(layout: Layout, records: list[Record]) -> tuple[int, ...]:
+def _score_layout(layout: Layout, records: list[Record], options: ReadOptions) -> tuple[int, ...]:
     """The correct delimiter gives a header over rows of equal width, with one value per cell."""
     width, is_whitespace = len(layout.types), layout.is_whitespace_delimited
     if is_whitespace and (width == 1 or not layout.types.value_columns):
@@ -107,7 +118,9 @@ def _score_layout(layout: Layout, records: list[Record]) -> tuple[int, ...]:
     # Under the wrong delimiter, a first row such as "11 42" or "5;1" is text, but not a name.
     names = [re.split(r"[\s;|]+", name.strip()) for name in header_cells]
     has_header = bool(names) and not any(parts[1:] and all(map(is_value, parts)) for parts in names)
-    return clean_count > 0, has_header, clean_count, width > 1, not is_whitespace, value_length
+    has_names = bool(options.columns and find_named_columns(header_cells, options.columns))
+    tie_breakers = width > 1, not is_whitespace, value_length
+    return clean_count > 0, has_names, has_header, clean_count, *tie_breakers
 
 
 def _is_badly_split(cell: str) -> bool:
@@ -125,12 +138,24 @@ def _estimate_separator(layout: Layout, records: list[Record]) -> str:
 # The column types and the first data row
 
 
+def _locate_header(
+    records: list[Record], lines: list[str], delimiter: str, options: ReadOptions
+) -> int | None:
+    """Return the line of the header that has the names in `options`, if there is one."""
+    if delimiter in WHITESPACE_CELL:  # prose splits into words too, so their count must fit
+        types = infer_types([record.cells for record in records], options)
+        splits = [split_names(record, lines, delimiter, types, []) for record in records]
+        records = [record for record in splits if len(types) - len(record.cells) in (0, 1)]
+    header = find_named_header(records, options.columns)
+    return header.line if header else None
+
+
 def _infer_layout(
     records: list[Record], lines: list[str], delimiter: str, options: ReadOptions
 ) -> Layout:
     body = records[1:] if options.header else records
-    types = _infer_types(body or records, options)
-    start = next((records.index(r) for r in body if _is_data_row(r.cells, types)), len(records))
+    types = infer_types([record.cells for record in body or records], options)
+    start = next((records.index(r) for r in body if types.is_data_row(r.cells)), len(records))
     above, data = records[:start], records[start:]
     if data and options.header is None:  # the first table is read, even if another is larger
         earlier = _find_first_table(records[: start + 3], types.first_column)
@@ -149,39 +174,6 @@ def _infer_layout(
         return Layout(delimiter, types, None, (full_rows or data)[0].line, {})
     subheaders = find_subheaders([r for r in above if r.line > header.line], types) if data else {}
     return Layout(delimiter, types, None, 0, subheaders).apply_header(header)
-
-
-def _infer_types(records: list[Record], options: ReadOptions) -> ColumnTypes:
-    """Return each column's most frequent type, in the rows of the width that has most values."""
-    all_rows, uncommented = [], []
-    for cells, _, _ in records:
-        row = [EMPTY if cell.strip() in options.missing else classify_cell(cell) for cell in cells]
-        all_rows.append(ColumnTypes(row))
-        if not cells[0].lstrip().startswith("#"):
-            uncommented.append(all_rows[-1])
-    rows = (
-        [row for row in uncommented if row.value_columns]
-        or [row for row in all_rows if row.value_columns]
-        or uncommented
-        or all_rows
-    )
-    value_counts = Counter[int]()
-    for row_types in reversed(rows):
-        value_counts[len(row_types)] += max(1, len(row_types.value_columns))
-    width = max(value_counts, key=value_counts.__getitem__)
-    columns = zip(*(row for row in rows if len(row) == width), strict=True)
-    return ColumnTypes(
-        EMPTY if {*c} == {EMPTY} else max((NUMBER, DATE, TEXT), key=c.count) for c in columns
-    )
-
-
-def _is_data_row(row: Row, types: ColumnTypes) -> bool:
-    """Return whether the row has a value in most value columns, and is not prose or metadata."""
-    indices = types.value_columns
-    value_count = sum(classify_cell(row[i]) == types[i] for i in indices if i < len(row))
-    is_irregular = len(row) != len(types) or not row[types.first_column].strip()
-    is_annotation = is_irregular and bool(types.find_words(row))
-    return 2 * value_count > len(indices) and not is_annotation and not types.is_comment(row)
 
 
 def _is_full_row(row: Row, types: ColumnTypes) -> bool:

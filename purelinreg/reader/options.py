@@ -73,6 +73,7 @@ class ReadOptions(NamedTuple):
     keep: LineSet = LineSet()
     missing: tuple[str, ...] = ()
     sheet: str | None = None
+    columns: tuple[str, ...] = ()  # the names or numbers of the used columns, if they are known
     fitted: Dialect = Dialect()  # of the file that a model was fitted to
     is_new_rows: bool = False  # rows to predict
     has_file_options: bool = True  # whether the user can pass FILE_OPTIONS for this file
@@ -222,6 +223,12 @@ def _parse_items(value: Any) -> tuple[str, ...]:
     return tuple(str(item).strip() for item in items)
 
 
+def _parse_columns(keys: object) -> tuple[str, ...]:
+    if not (items := _parse_items(keys)) or not all(items):
+        raise ValueError("it must have at least one name, and no empty one")
+    return items
+
+
 def _parse_sheet(name: object) -> str:
     return str(name) if type(name) is int else _parse_text(name)  # such as the sheet 2024
 
@@ -237,5 +244,6 @@ OPTION_PARSERS: dict[str, tuple[Callable[[Any], Any], object]] = {
     "keep": (_parse_lines, "7,9-12,40-"),
     "missing": (_parse_items, [-999]),
     "sheet": (_parse_sheet, "2024"),
+    "columns": (_parse_columns, ["x", "y"]),
 }
 OPTION_NAMES = tuple(OPTION_PARSERS)

@@ -5,20 +5,18 @@ __lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.render.files", f"{__package__
 import csv
 import re
 from array import array
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import wraps
 from itertools import chain, pairwise
 from typing import Any, cast
 
-from ..columns.names import find_matching_names, find_name, normalize_text
 from ..columns.typed import CategoricalColumn, Column, ColumnMetadata, Dialect
-from ..errors import DataError
 from ..render.files import open_atomically
 from ..render.text import format_lines
 from .body import SKIPPED, Batch
 from .cells import NUMBER, TEXT, CellBlock, CellType, classify_cell, find_all_indices
 from .chunks import FileProfile
+from .header import find_column, make_unique_names, parse_name
 from .options import ReadOptions
 from .parsing import parse_column, parse_labels
 from .profiles import ColumnProfile
@@ -65,10 +63,8 @@ class RawTable:
         self._file_profile = file_profile
         self._cache: dict[object, Any] = {}
         self.source_notes: list[str] = []  # such as which sheet was read
-        default_names = [f"column{index + 1}" for index in range(len(layout.types))]
-        self._header = layout.header.cells if layout.header else default_names
-        self.header_names = list(map(_parse_name, self._header))  # "" for an unnamed column
-        self.names = _make_unique(self.header_names)
+        self.header_names = list(map(parse_name, layout.header_cells))  # "" if unnamed
+        self.names = make_unique_names(self.header_names)
         self.lines = _concatenate_lines([batch.lines for batch in batches if batch.lines])
 
     def find_column(self, key: str) -> int:
@@ -76,11 +72,18 @@ class RawTable:
 
         Raise DataError if there is no such column, or several.
         """
-        if key.isdecimal() and not find_matching_names(key, self.header_names):
-            if len(key) > 9 or not 1 <= int(key) <= len(self.names):
-                raise DataError(f"A column number must be from 1 to {len(self.names)}; got {key}.")
-            return int(key) - 1
-        return self.names.index(key) if key in self.names else find_name(key, self.header_names)
+        return find_column(key, self.header_names)
+
+    def find_default_columns(self) -> list[int]:
+        """Return the columns that the options name, or else all of `get_table_columns`.
+
+        Raise DataError if a name is unknown or ambiguous.
+        """
+        return list(map(self.find_column, self._options.columns)) or self.get_table_columns()
+
+    def get_table_columns(self) -> list[int]:
+        """Return the columns that have a name, apart from those of a side table."""
+        return [i for i in self._layout.scope.table if self.header_names[i]]
 
     def get_type(self, index: int) -> CellType:
         """Return the ColumnType of column `index`, or "empty" if it has no values."""
@@ -171,7 +174,7 @@ class RawTable:
         encoding = "utf-8-sig" if self._layout.has_byte_order_mark else "utf-8"
         with open_atomically(path, encoding) as file:
             writer = csv.writer(file, delimiter=dialect.delimiter)
-            writer.writerow(map(_escape_formula, [*self._header, name]))
+            writer.writerow(map(_escape_formula, [*self._layout.header_cells, name]))
             for line, row in self.iterate_rows():
                 value = repr(values[line]) if line in values else ""
                 cells = [*map(_escape_formula, row), *[""] * (width - len(row))]
@@ -229,21 +232,6 @@ class RawTable:
             return self._file_profile.get_profile(self.names[index], index, profiles)
         blocks = self._get_blocks(index, required)
         return ColumnProfile(self.names[index], blocks, self._options, self._layout.decimal)
-
-
-def _parse_name(cell: str) -> str:
-    """Return a header cell as a name, or "" for an unnamed column such as the index of pandas."""
-    name = normalize_text(cell)
-    name = name if name.startswith("# of ") else name.removeprefix("# ")
-    return "" if name.lower().partition(".")[0] == "unnamed: 0" else name
-
-
-def _make_unique(names: list[str]) -> list[str]:
-    counts = Counter(names)
-    return [
-        f"column{i}" if not name else f"{name} (column {i})" if counts[name] > 1 else name
-        for i, name in enumerate(names, start=1)
-    ]
 
 
 def _concatenate_lines(parts: list[Sequence[int]]) -> Sequence[int]:

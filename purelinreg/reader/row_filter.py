@@ -27,6 +27,7 @@ EXCLUSIONS = BLANK, COMMENT, REMARK, RULE, REPEATED_HEADER, SUBHEADER, SUMMARY =
     "a total or other summary",
 )
 REPEATED_NUMERIC_HEADER = "repeats the header"
+FOOTNOTE_PREFIXES = "source:", "sources:", "note:", "notes:"
 OTHER_DELIMITER = "has another delimiter between its cells"
 
 
@@ -35,18 +36,19 @@ class RowFilter:
 
     def __init__(self, layout: Layout, options: ReadOptions):
         self._layout, self._options = layout, options
+        self._projection = layout.project()
         self._problems: dict[int, str] = {}  # by line, why a row is ambiguous
         self._row_count = 0
         self._prefixed_lines: list[int] = []  # the first data rows that start with #
         self._prefixed_count = 0
         self._trailing_lines: list[int] = []  # empty rows that are data only if another follows
-        self._boundary = _TableBoundary(layout)
+        self._boundary = _TableBoundary(self._projection)
 
     def filter_batches(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """Yield `batches` with only their data rows, up to the end of the first table."""
         for batch in batches:
             reasons = {}
-            for line, row in batch.get_rows(_find_candidate_rows(batch, self._layout)):
+            for line, row in batch.get_rows(_find_candidate_rows(batch, self._projection)):
                 if reason := self._filter_row(row, line):
                     reasons[line] = reason
                 if title_lines := self._boundary.title_lines:
@@ -79,14 +81,18 @@ class RowFilter:
 
     def _filter_row(self, row: Row, line: int) -> str | None:
         """Return the reason to exclude the row, or None if it is data."""
-        width = len(self._layout.types)
+        layout, width = self._layout, len(self._layout.types)
+        cells, count_problem = layout.scope.project_row(row), _classify_cell_count(row, layout)
         if line in self._options.keep:  # but no option makes a long row fit the columns
-            finding = _classify_cell_count(row, self._layout) if len(row) > width else None
+            finding = count_problem if len(row) > width else None
         else:
-            finding = _classify_row(row, line, self._layout, self._boundary.is_interrupted)
+            is_interrupted = self._boundary.is_interrupted
+            finding = _classify_row(cells, line, self._projection, is_interrupted, count_problem)
         if finding == BLANK and self._options.is_new_rows and width in (1, len(row)):
             finding = None  # a missing value, whose prediction keeps the others aligned
-        self._boundary.add_row(row, line, finding)
+        self._boundary.add_row(cells, line, finding)
+        if finding == BLANK and any(is_value(row[i]) for i in layout.scope.table if i < len(row)):
+            return None  # a row of this table, which lacks only the used values
         if finding:
             if finding not in EXCLUSIONS:
                 self._problems[line] = finding
@@ -95,7 +101,7 @@ class RowFilter:
             self._trailing_lines.clear()
         else:
             self._trailing_lines.append(line)
-        if row and has_comment_prefix(row[0]):
+        if cells and has_comment_prefix(cells[0]):
             self._prefixed_count += 1
             if line not in self._options.keep and len(self._prefixed_lines) < MAX_AMBIGUOUS_ROWS:
                 self._prefixed_lines.append(line)
@@ -187,16 +193,17 @@ class _TableBoundary:
 
 def _find_candidate_rows(batch: Batch, layout: Layout) -> list[int]:
     """Return the first row, the rows that may not be data, and their neighbors."""
+    blocks = [batch.blocks[column] for column in layout.scope.columns]
     types, lines, header = layout.types, batch.lines, layout.header
     first_column = types.first_column
     name = header and header.cells[first_column].strip().translate(DIGITS_TO_ZERO)
-    indices = {0, *batch.blocks[first_column].find_indices(lambda p: p.strip() == name)}
-    for column, block in enumerate(batch.blocks):
+    indices = {0, *blocks[first_column].find_indices(lambda p: p.strip() == name)}
+    for column, block in enumerate(blocks):
         if column <= first_column or ":" in block.text:
             indices.update(block.find_indices(_has_unusual_start))
 
     def find_unexpected_cells(column: int) -> set[int]:
-        block, expected = batch.blocks[column], types[column]
+        block, expected = blocks[column], types[column]
         return set(block.find_indices(lambda p: classify_pattern(p) != expected or not p.strip()))
 
     # Any other row with a value is data. Three columns show that for nearly every such row.
@@ -213,8 +220,10 @@ def _has_unusual_start(pattern: str) -> bool:
     return pattern.lstrip().startswith(("#", "\ufeff")) or ":" in pattern.partition("0")[0]
 
 
-def _classify_row(row: Row, line: int, layout: Layout, is_interrupted: bool) -> str | None:
-    """Return why the row is not data or is ambiguous, or None if it is data."""
+def _classify_row(
+    row: Row, line: int, layout: Layout, is_interrupted: bool, count_problem: str | None
+) -> str | None:
+    """Return why the projected row is not data or is ambiguous, or None if it is data."""
     if is_rule(row):
         return RULE if count_filled_cells(row) else BLANK
     if line in layout.subheaders:
@@ -224,15 +233,10 @@ def _classify_row(row: Row, line: int, layout: Layout, is_interrupted: bool) -> 
     if layout.types.is_comment(row):
         return COMMENT
     is_text = len(layout.types) > 1 and not any(map(is_value, row))
-    finding = _classify_text_row(row, layout, is_interrupted) if is_text else None
-    is_footnote = (
-        "".join(row).lstrip().lower().startswith(("source:", "sources:", "note:", "notes:"))
-    )
-    return (
-        finding
-        or _classify_cell_count(row, layout)
-        or ("may be a footnote" if is_footnote else None)
-    )
+    if is_text and (finding := _classify_text_row(row, layout, is_interrupted)):
+        return finding
+    is_footnote = "".join(row).lstrip().lower().startswith(FOOTNOTE_PREFIXES)
+    return "may be a footnote" if is_footnote and not count_problem else count_problem
 
 
 def _classify_text_row(row: Row, layout: Layout, is_interrupted: bool) -> str | None:

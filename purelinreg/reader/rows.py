@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from ..errors import LimitError
 from ..limits import MAX_COLUMNS
 from .cells import DATE, EMPTY, NUMBER, TEXT, VALUE_TYPES, CellType, classify_cell, is_value
-from .options import SPACE
+from .options import SPACE, ReadOptions
 
 ALIGNED = "aligned"  # separated by a tab or several spaces, so a cell may contain single spaces
 WHITESPACE_CELL = {
@@ -61,6 +62,36 @@ class ColumnTypes(list[CellType]):
         is_complete = len(row) == len(self) and not self.find_words(row)
         return not (self[0] in (TEXT, EMPTY) and is_complete and any(map(is_value, row)))
 
+    def is_data_row(self, row: Row) -> bool:
+        """Return whether `row` has a value in most value columns, and is not prose or metadata."""
+        indices = self.value_columns
+        value_count = sum(classify_cell(row[i]) == self[i] for i in indices if i < len(row))
+        is_irregular = len(row) != len(self) or not row[self.first_column].strip()
+        is_annotation = is_irregular and bool(self.find_words(row))
+        return 2 * value_count > len(indices) and not is_annotation and not self.is_comment(row)
+
+
+class ColumnScope:
+    """The columns that decide whether a row is data: the `used` ones, and the row's label.
+
+    They lie in the range `table`, of a file whose columns have `types`.
+    """
+
+    def __init__(self, types: ColumnTypes, used: Sequence[int], table: range):
+        self.used, self.table, self._width = used, table, len(types)
+        # A row's label is in the first column, or in the first run of text columns.
+        first_column = next((i for i in table if types[i] != EMPTY), table.start)
+        last_column = max((i for i in table if types[i] == NUMBER), default=0)
+        text_columns = [i for i in range(first_column, last_column) if types[i] == TEXT]
+        run = [column for n, column in enumerate(text_columns) if column == text_columns[0] + n]
+        self.labels = sorted({first_column, *run})
+        is_one_column = len({*self.labels, *used}) == 1  # in which a remark looks like a typo
+        self.columns = sorted({*table} if is_one_column else {table.start, *self.labels, *used})
+
+    def project_row(self, row: Row) -> Row:
+        """Return the cells of `row` in the scope, and any beyond the file's last column."""
+        return [row[i] for i in self.columns if i < len(row)] + row[self._width :]
+
 
 class Layout(NamedTuple):
     """The structure of a file."""
@@ -70,6 +101,7 @@ class Layout(NamedTuple):
     header: Record | None
     first_line: int  # of the body, which is everything below the header
     subheaders: dict[int, bool]  # lines that may continue the header, and whether that is verified
+    scope: ColumnScope = ColumnScope(ColumnTypes(), (), range(0))  # set once the header is known
     decimal: str = "."  # the likelier separator, for use until stage 4 has seen a whole column
     has_byte_order_mark: bool = False
 
@@ -77,11 +109,50 @@ class Layout(NamedTuple):
     def is_whitespace_delimited(self) -> bool:
         return self.delimiter in WHITESPACE_CELL
 
+    @property
+    def header_cells(self) -> Row:
+        """The cells of the header, or else column1, column2 and so on."""
+        if self.header:
+            return self.header.cells
+        return [f"column{index + 1}" for index in range(len(self.types))]
+
+    def project(self) -> Layout:
+        """Return the layout of the rows that `scope.project_row` returns."""
+        types = ColumnTypes(self.types[i] for i in self.scope.columns)
+        header = self.header and self.header._replace(
+            cells=self.scope.project_row(self.header.cells)
+        )
+        return self._replace(types=types, header=header)
+
     def apply_header(self, header: Record) -> Layout:
         """Return the layout of the rows below `header`, with one type for each of its names."""
         width = len(header.cells)
         types = ColumnTypes([*self.types, *[TEXT] * width][:width])
         return self._replace(types=types, header=header, first_line=header.next_line)
+
+
+def infer_types(sample: list[Row], options: ReadOptions) -> ColumnTypes:
+    """Return each column's most frequent type, in the rows of the width that has most values."""
+    all_rows, uncommented = [], []
+    for cells in sample:
+        row = [EMPTY if cell.strip() in options.missing else classify_cell(cell) for cell in cells]
+        all_rows.append(ColumnTypes(row))
+        if not cells[0].lstrip().startswith("#"):
+            uncommented.append(all_rows[-1])
+    rows = (
+        [row for row in uncommented if row.value_columns]
+        or [row for row in all_rows if row.value_columns]
+        or uncommented
+        or all_rows
+    )
+    value_counts = Counter[int]()
+    for row_types in reversed(rows):
+        value_counts[len(row_types)] += max(1, len(row_types.value_columns))
+    width = max(value_counts, key=value_counts.__getitem__)
+    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    return ColumnTypes(
+        EMPTY if {*c} == {EMPTY} else max((NUMBER, DATE, TEXT), key=c.count) for c in columns
+    )
 
 
 def split_records(

@@ -5,6 +5,7 @@ row is at most ambiguous, and to find those it suffices to keep the first and th
 """
 
 import math
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -44,12 +45,8 @@ class SummaryDetector:
 
     def __init__(self, layout: Layout, options: ReadOptions):
         self._types, self._separator, self._options = layout.types, layout.decimal, options
-        self._numeric_columns = [i for i, t in enumerate(self._types) if t == NUMBER]
-        # A row's label is in the first column, or in the first run of text columns.
-        last_column = max(self._numeric_columns, default=0)
-        text_columns = [i for i in range(last_column) if self._types[i] == TEXT]
-        self._label_columns = {c for n, c in enumerate(text_columns) if c == text_columns[0] + n}
-        self._label_columns.add(self._types.first_column)
+        self._numeric_columns = [i for i in layout.scope.used if self._types[i] == NUMBER]
+        self._label_columns = layout.scope.labels
         self._scorer = CandidateScorer(len(self._numeric_columns))
         self._head: list[Batch] = []
         self._tail: deque[Batch] = deque()
@@ -74,8 +71,8 @@ class SummaryDetector:
         for index, column in sorted(labels.items()):
             values, label = [c[index] for c in columns], cells[column][index].strip()
             if any(map(math.isfinite, values)) and not self._scorer.is_category(label):
-                has_key = is_value(cells[self._types.first_column][index])
-                key_count = self._types[:column].count(NUMBER) if has_key else None
+                has_key = is_value(cells[self._label_columns[0]][index])
+                key_count = bisect_left(self._numeric_columns, column) if has_key else None
                 self._scorer.add_rows([aggregate_values(c[start:index]) for c in columns])
                 self._scorer.add_candidate(Candidate(batch.lines[index], values, label, key_count))
                 indices.append(index)
@@ -126,9 +123,9 @@ class SummaryDetector:
         """Return the column of each row's label, if it has a summary word or is blank."""
         blocks = {column: batch.blocks[column] for column in self._label_columns}
         labels = {i: c for c, block in blocks.items() for i in block.find_indices(classify_label)}
-        if self._types[self._types.first_column] == TEXT:
+        if self._types[self._label_columns[0]] == TEXT:
             blanks = [set(b.find_indices(lambda p: not p.strip())) for b in blocks.values()]
-            labels |= dict.fromkeys(set.intersection(*blanks), self._types.first_column)
+            labels |= dict.fromkeys(set.intersection(*blanks), self._label_columns[0])
         return labels
 
     def _iterate_rows(
