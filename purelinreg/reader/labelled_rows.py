@@ -8,7 +8,7 @@ the table, makes the row ambiguous.
 import math
 from collections import Counter, defaultdict, deque
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from .numbers import FLOAT_TOLERANCE, Aggregate, aggregate_values
 
@@ -17,12 +17,14 @@ TOTAL_WORDS = frozenset({
     "suma", "somme", "gesamt", "gesamtsumme", "insgesamt", "ergebnis", "gesamtergebnis", "итого",
     "всего", "合计", "合計",
 })  # fmt: skip
-STATISTIC_WORDS = frozenset({
-    "mean", "means", "average", "averages", "avg", "median", "count", "sd", "std", "stdev",
-    "stddev", "se", "sem", "deviation", "error", "variance", "range", "minimum", "maximum",
-    "mittelwert", "durchschnitt", "moyenne", "promedio", "slope", "intercept", "correlation",
-    "covariance", "r²",
+MEAN_WORDS = frozenset({
+    "mean", "means", "average", "averages", "avg", "median", "mittelwert", "durchschnitt",
+    "moyenne", "promedio",
 })  # fmt: skip
+STATISTIC_WORDS = MEAN_WORDS | {
+    "count", "sd", "std", "stdev", "stddev", "se", "sem", "deviation", "error", "variance", "range",
+    "minimum", "maximum", "slope", "intercept", "correlation", "covariance", "r²",
+}  # fmt: skip
 SHORT_WORDS = frozenset({"min", "max", "n"})  # statistics, but also names and categories
 SUMMARY_WORDS = TOTAL_WORDS | STATISTIC_WORDS | SHORT_WORDS | {"all", "overall"}
 
@@ -67,7 +69,7 @@ class CandidateScorer:
 
     def add_rows(self, rows: Group) -> None:
         """Add `rows` that are not candidates."""
-        self._below = _merge_groups(self._below, rows)
+        self._below = merge_groups(self._below, rows)
 
     def is_category(self, label: str) -> bool:
         """Return whether `label` has been on too many data rows to make a row a candidate."""
@@ -77,10 +79,10 @@ class CandidateScorer:
         """Score the previous candidate, and add `candidate`. None marks the end of the file."""
         data = self._below
         if self._pending and not self._score_candidate(self._pending):
-            data = _merge_groups(data, [aggregate_values([v]) for v in self._pending.values])
-        self._groups[0] = _merge_groups(self._groups[0], data)
-        self.data = _merge_groups(self.data, data)
-        if _count_rows(self._below):
+            data = merge_groups(data, [aggregate_values([v]) for v in self._pending.values])
+        self._groups[0] = merge_groups(self._groups[0], data)
+        self.data = merge_groups(self.data, data)
+        if count_rows(self._below):
             self.footer, self.body = [], self.data
         self._pending, self._below = candidate, self._empty
 
@@ -100,6 +102,8 @@ class CandidateScorer:
         verified, ambiguous = set(), set()
         for label, rows in self.by_label.items():
             is_category = 2 * sum(row.score > NO_EVIDENCE for row in rows) < len(rows)
+            if _is_sorted_level(rows, is_category):
+                continue
             is_name = classify_label(label) is SHORT_WORDS and len(edges) == 1
             is_distinctive = bool(label) and len(rows) == 1 and not is_name
             for row in rows:
@@ -110,18 +114,28 @@ class CandidateScorer:
                     ambiguous.add(row.line)
         return verified, ambiguous | (self._find_statistics_blocks() - verified)
 
+    def find_plain_totals(self) -> list[Candidate]:
+        """Return the rows below the top that add up, and whose label names no group."""
+        return [
+            row
+            for label, rows in self.by_label.items()
+            if _get_label_pattern(label.lower().removeprefix("grand")) in TOTAL_WORDS
+            for row in rows
+            if row.score and row not in self.top
+        ]
+
     def _score_candidate(self, candidate: Candidate) -> bool:
         """Compare it with the group above, all rows above, and the group below; False if data."""
         is_total = candidate.may_be_total
-        is_top = is_total and bool(candidate.label) and not (self.top or _count_rows(self.data))
+        is_top = is_total and bool(candidate.label) and not (self.top or count_rows(self.data))
         groups = [self._groups[0], self.data, *([self._below] if is_total else [])]
         score = max(_score_row(candidate, group) for group in groups)
         if not score and is_total:  # it may be the total of several subtotals
-            score = max(_score_row(candidate, g) for g in accumulate(self._groups, _merge_groups))
+            score = max(_score_row(candidate, g) for g in accumulate(self._groups, merge_groups))
         elif not score and self.footer and self.footer[-1].score:  # as SD follows Mean
-            score = AMBIGUOUS
+            score = NO_EVIDENCE if self.footer[-1].label == candidate.label else AMBIGUOUS
         candidate.score = score
-        if is_top or not _count_rows(self._below):
+        if is_top or not count_rows(self._below):
             candidate.edge_score = max(
                 score, *(_score_row(candidate, g, is_edge=True) for g in groups)
             )
@@ -131,7 +145,7 @@ class CandidateScorer:
         (self.top if is_top else self.footer).append(candidate)
         if not score and not is_top:
             self._mismatch_counts[_get_label_pattern(candidate.label)] += 1
-        elif _count_rows(self._groups[0]):
+        elif count_rows(self._groups[0]):
             self._groups.appendleft(self._empty)
         return bool(score) or is_top
 
@@ -168,21 +182,33 @@ def _get_label_pattern(label: str) -> str:
     return " ".join(word if word in SUMMARY_WORDS else "*" for word in words)
 
 
+def _is_sorted_level(rows: list[Candidate], is_category: bool) -> bool:
+    """Return whether the `rows` of one label are a level, such as N among Y and N.
+
+    A statistic seldom follows itself, as a level does in a sorted column.
+    """
+    is_repeated = any(upper.line + 1 == lower.line for upper, lower in pairwise(rows))
+    is_short = classify_label(rows[0].label) is SHORT_WORDS
+    return is_repeated and not rows[0].may_be_total and (is_category or is_short)
+
+
 def _score_row(candidate: Candidate, group: Group, is_edge: bool = False) -> int:
     """Return the evidence that the candidate is the sum or the mean of the group."""
     columns = list(zip(candidate.values, group, strict=True))[candidate.key_count :]
     pairs = [(value, rows) for value, rows in columns if rows.size and math.isfinite(value)]
-    row_count = _count_rows(group)
-    if not pairs or (not candidate.label and row_count + len(pairs) < 4):
+    row_count = count_rows(group)
+    if not pairs or (not candidate.label and (len(pairs) < 2 or row_count + len(pairs) < 4)):
         return NO_EVIDENCE
     is_edge = is_edge and row_count > 2
     score = _score_sum(pairs, row_count, is_edge) if candidate.may_be_total else NO_EVIDENCE
     if candidate.key_count is not None:  # the word may be only a note, so the sum must be clear
         return score if score >= LIKELY and row_count > 1 else NO_EVIDENCE
-    if classify_label(candidate.label) is SHORT_WORDS:
-        is_extreme = all(v == r.low for v, r in pairs) or all(v == r.high for v, r in pairs)
-        return AMBIGUOUS if is_extreme and row_count > 2 else NO_EVIDENCE
-    score = score or _score_mean(pairs, is_edge)
+    pattern = _get_label_pattern(candidate.label)
+    if pattern in SHORT_WORDS:
+        is_match = all(v == {"min": r.low, "max": r.high, "n": r.size}[pattern] for v, r in pairs)
+        return AMBIGUOUS if is_match and row_count > 2 else NO_EVIDENCE
+    if not score and (candidate.may_be_total or MEAN_WORDS.intersection(pattern.split())):
+        score = _score_mean(pairs, is_edge, is_plain_label=pattern in SUMMARY_WORDS)
     return score if candidate.label else min(score, AMBIGUOUS)
 
 
@@ -204,8 +230,9 @@ def _score_sum(pairs: Pairs, row_count: int, is_edge: bool) -> int:
     return LIKELY if tight_count == len(pairs) else AMBIGUOUS
 
 
-def _score_mean(pairs: Pairs, is_edge: bool) -> int:
-    if all(rows.low == rows.high for _, rows in pairs):
+def _score_mean(pairs: Pairs, is_edge: bool, is_plain_label: bool) -> int:
+    """Many rows are near the mean of one column, so there the label must be one summary word."""
+    if sum(rows.low < rows.high for _, rows in pairs) < (1 if is_plain_label else 2):
         return NO_EVIDENCE
     error = max(abs(v - r.total / r.size) / (r.high - r.low or FLOAT_TOLERANCE) for v, r in pairs)
     if is_edge and error < 0.005 and len(pairs) > 1 and any(value % 1 for value, _ in pairs):
@@ -213,9 +240,11 @@ def _score_mean(pairs: Pairs, is_edge: bool) -> int:
     return AMBIGUOUS if error < 0.03 else NO_EVIDENCE
 
 
-def _merge_groups(upper: Group, lower: Group) -> Group:
+def merge_groups(upper: Group, lower: Group) -> Group:
+    """Return the aggregates of the rows of both groups."""
     return list(map(Aggregate.merge_with, upper, lower, strict=True))
 
 
-def _count_rows(group: Group) -> int:
+def count_rows(group: Group) -> int:
+    """Return the number of values in the fullest column of `group`."""
     return max((column.size for column in group), default=0)

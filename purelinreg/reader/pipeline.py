@@ -1,11 +1,12 @@
 """Read a file in five stages.
 
 1. Classify each cell by its digit pattern (cells.py).
-2. Detect the delimiter, the column types and the header from a sample (layout.py, header.py).
+2. Detect the delimiter, the column types and the header from a sample (layout.py, header.py), and
+   restrict them to the table of any named columns (selection.py).
 3. Split the body into batches, and exclude the rows that are not data (body.py, row_filter.py).
 4. Parse each column in the one format that fits it (profiles.py, then parsing.py with
    number_columns.py and date_columns.py).
-5. Exclude the summary rows (summaries.py, labelled_rows.py).
+5. Exclude the summary rows (summaries.py, labelled_rows.py, subtotals.py).
 
 A column's format is chosen on its first use, so an unused column raises no error.
 """
@@ -36,11 +37,6 @@ def read_batches(source: Source, options: ReadOptions) -> Iterator[RawTable]:
     """Yield the text file `source` one batch at a time, each parsed as the whole file would be."""
     with open_text(source, options, is_reread=True) as file:
         start = file.tell()
-
-        def reread_batches() -> Iterator[Batch]:
-            file.seek(start)
-            return _start_pass(file, options)[2]
-
         layout, row_filter, batches = _start_pass(file, options)
         detector = SummaryDetector(layout, options)
         profile = FileProfile(options, layout.decimal)
@@ -50,11 +46,12 @@ def read_batches(source: Source, options: ReadOptions) -> Iterator[RawTable]:
                 deferred.append(batch.take(indices)._replace(ragged_rows={}, excluded_rows={}))
                 batch = batch.take(sorted(set(range(len(batch.lines))) - set(indices)))
             profile.add_blocks(batch.blocks)
-        summaries = row_filter.resolve_rows(*detector.classify_rows(reread_batches))
+        summaries = row_filter.resolve_rows(detector.classify_rows())
         for batch in deferred:
             profile.add_blocks(batch.exclude_rows(summaries).blocks)
 
-        for batch in reread_batches():
+        file.seek(start)
+        for batch in _start_pass(file, options)[2]:
             yield RawTable(layout, options, [batch.exclude_rows(summaries)], profile)
 
 
@@ -88,7 +85,7 @@ def read_text(source: Source, options: ReadOptions) -> RawTable:
         for batch in _report_progress(stream):
             detector.add_batch(batch)
             batches.append(batch)
-    reasons = row_filter.resolve_rows(*detector.classify_rows(lambda: batches))
+    reasons = row_filter.resolve_rows(detector.classify_rows())
     return RawTable(layout, options, [batch.exclude_rows(reasons) for batch in batches])
 
 

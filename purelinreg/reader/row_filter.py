@@ -13,6 +13,7 @@ from .body import SKIPPED, Batch
 from .cells import DIGITS_TO_ZERO, TEXT, classify_cell, classify_pattern, is_value
 from .options import LAST_LINE, ReadOptions, Suggestion
 from .rows import Layout, Row, count_filled_cells, has_comment_prefix, is_rule
+from .summaries import Summaries
 
 MAX_AMBIGUOUS_ROWS = 200  # reading stops here, so that a malformed file is rejected quickly
 
@@ -60,24 +61,27 @@ class RowFilter:
             if self._boundary.title_lines or len(self._problems) > MAX_AMBIGUOUS_ROWS:
                 return
 
-    def resolve_rows(self, summaries: set[int], ambiguous_summaries: set[int]) -> dict[int, str]:
+    def resolve_rows(self, summaries: Summaries) -> dict[int, str]:
         """Return, by line, the reasons to exclude the rows that only the whole file decides.
 
-        Stage 5 supplies the lines of the verified `summaries` and of the `ambiguous_summaries`.
-        Raise one DataError for all the ambiguous rows, so that one option resolves them.
+        Stage 5 supplies the `summaries`. Raise one DataError for all the ambiguous rows, so that
+        one option resolves them.
         """
-        row_count = self._row_count - len(summaries - ambiguous_summaries)
-        problems = dict.fromkeys(ambiguous_summaries, f"may be {SUMMARY}")
+        row_count = self._row_count - len(summaries.verified - summaries.ambiguous)
+        problems = dict.fromkeys(summaries.ambiguous, f"may be {SUMMARY}")
         if self._prefixed_count < row_count:
             problems |= dict.fromkeys(self._prefixed_lines, "starts with #, and may be a comment")
         has_other_rows = row_count > len(problems)
         problems |= self._problems
+        if summaries.final_total:
+            raise self._build_final_total_error(summaries, problems)
         if title_lines := self._boundary.title_lines:
             lines = sorted(line for line in problems if line < title_lines.start)
             raise self._build_second_table_error(title_lines, lines)
         if problems:
             raise self._build_row_error(problems, has_other_rows)
-        return dict.fromkeys(summaries, SUMMARY) | dict.fromkeys(self._trailing_lines, BLANK)
+        blanks = dict.fromkeys(self._trailing_lines, BLANK)
+        return dict.fromkeys(summaries.verified, SUMMARY) | blanks
 
     def _filter_row(self, row: Row, line: int) -> str | None:
         """Return the reason to exclude the row, or None if it is data."""
@@ -90,9 +94,12 @@ class RowFilter:
             finding = _classify_row(cells, line, self._projection, is_interrupted, count_problem)
         if finding == BLANK and self._options.is_new_rows and width in (1, len(row)):
             finding = None  # a missing value, whose prediction keeps the others aligned
-        self._boundary.add_row(cells, line, finding)
-        if finding == BLANK and any(is_value(row[i]) for i in layout.scope.table if i < len(row)):
-            return None  # a row of this table, which lacks only the used values
+        is_incomplete = finding in (BLANK, REMARK) and layout.scope.lacks_only_used_cells(row)
+        self._boundary.add_row(
+            cells, line, None if is_incomplete and finding == REMARK else finding
+        )
+        if is_incomplete:
+            return None
         if finding:
             if finding not in EXCLUSIONS:
                 self._problems[line] = finding
@@ -122,6 +129,21 @@ class RowFilter:
             edit += "contains the delimiter, and NA for a missing value"
             return options.build_error(problem, edit, *suggestions)
         suggestions.append(("keep", options.keep.include_lines(lines), "if it is all data"))
+        return options.build_error(problem, "delete what is not data", *suggestions)
+
+    def _build_final_total_error(self, summaries: Summaries, others: Iterable[int]) -> DataError:
+        options, line = self._options, summaries.final_total
+        skip = options.skip.include_lines([line, *others])
+        suggestions: list[Suggestion] = [
+            ("skip", skip, "if the rows below it are data"),
+            ("skip", skip.include_lines([], (line, LAST_LINE)), "if the data ends above it"),
+        ]
+        if summaries.has_calculations:
+            suggestions.reverse()
+        suggestions.append(
+            ("keep", options.keep.include_lines([line, *others]), "if it is all data")
+        )
+        problem = f"The row on line {line} may be a total, and those below it further calculations"
         return options.build_error(problem, "delete what is not data", *suggestions)
 
     def _build_second_table_error(self, title_lines: range, lines: list[int]) -> DataError:

@@ -92,6 +92,11 @@ class ColumnScope:
         """Return the cells of `row` in the scope, and any beyond the file's last column."""
         return [row[i] for i in self.columns if i < len(row)] + row[self._width :]
 
+    def lacks_only_used_cells(self, row: Row) -> bool:
+        """Return whether `row` is empty in the used columns, but has other values of the table."""
+        is_empty = not any(row[i].strip() for i in self.used if i < len(row))
+        return is_empty and any(map(is_value, row[self.table.start : self.table.stop]))
+
 
 class Layout(NamedTuple):
     """The structure of a file."""
