@@ -65,7 +65,7 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_the_table_has_only_the_named_columns_and_their_rows(read, name):
     table = read(FILES[name], columns=["Y", "x"])
-    assert (table.columns, table["x"], table["y"]) == (["y", "x"], X, Y)
+    assert (table.columns, list(table["x"]), list(table["y"])) == (["y", "x"], X, Y)
 
 
 @settings(max_examples=200)
@@ -77,14 +77,14 @@ def test_no_side_table_changes_the_result(seed):
     tables = [SHOPS_CSV + draw.choice(["", "Total,15,22\n", "\nSource: a survey\n"])]
     tables.insert(draw.randrange(2), "\n".join(["a,b", *rows]))
     table = parse_csv(join_tables(*tables), columns=["x", "y"])
-    assert (table["x"], table["y"]) == (X, Y)
+    assert (list(table["x"]), list(table["y"])) == (X, Y)
 
 
 def test_years_locate_a_header_and_small_numbers_are_positions():
     text = "Code,Name,count,\n,,2013,2014\n,,[unit],[unit]\n0010,North,2,4\n0110,South,3,7\n"
-    assert parse_csv(text, columns=[2013, "2014"])["2014"] == [4, 7]
+    assert list(parse_csv(text, columns=[2013, "2014"])["2014"]) == [4, 7]
     table = parse_csv(ROWS, columns=[2, "column1"])
-    assert (table["column1"], table["column2"]) == (X, Y)
+    assert (list(table["column1"]), list(table["column2"])) == (X, Y)
     assert parse_csv(SHOPS_CSV, columns="y").columns == parse_csv(SHOPS_CSV, columns=3).columns
     with assert_raises(plr.DataError, "column number", 2, 3):
         parse_csv(FIVE_CSV, columns=[1, 3])  # a row has the cell 3
