@@ -154,7 +154,11 @@ def train_test_split(
 
 def _run_formula(formula: Callable[..., formulas.Line], x: Any, y: Any, number: type) -> Line:
     """Validate x and y, and return their line by `formula`, calculated in the type `number`."""
-    if not isinstance(number, type) or not issubclass(number, Number) or number in (bool, complex):
+    if (
+        not isinstance(number, type)
+        or issubclass(number, (bool, complex))
+        or not issubclass(number, Number)
+    ):
         raise RegressionError(
             f"number must be a type such as Fraction or float; got {number!r:.60}."
         )

@@ -1,14 +1,15 @@
 """Validate the arguments of a split, and take rows from the containers of any library."""
 
+import math
 import sys
 from collections.abc import Mapping
-from numbers import Integral, Real
 from typing import Any
 
 from ..columns.coercion import is_sequence, to_list, validate_equal_lengths, validate_not_grouped
 from ..errors import RegressionError
 from ..shuffle import WORD_MODULUS
 from ..split import compute_set_sizes, to_row_count
+from .validation import is_integer, is_proportion
 
 
 def to_set_sizes(n: int, train_size: Any, test_size: Any) -> tuple[int, int]:
@@ -34,7 +35,7 @@ def to_random_state(random_state: Any) -> Any:
         return numpy.random if numpy else None
     if hasattr(random_state, "permutation"):
         return random_state
-    if not _is_integer(random_state) or not 0 <= int(random_state) < WORD_MODULUS:
+    if not is_integer(random_state, 0, WORD_MODULUS - 1):
         raise RegressionError(
             f"The seed (random_state) must be an integer from 0 to {WORD_MODULUS - 1}; "
             f"got {random_state!r}."
@@ -77,19 +78,15 @@ def take_rows(container: Any, indices: list[int]) -> Any:
     return container[indices]  # NumPy or polars
 
 
-def _convert_size(size: object, name: str) -> float | None:
+def _convert_size(size: Any, name: str) -> float | None:
     """Return a row count as an int, a proportion as a float, and None unchanged."""
     if size is None:
         return None
-    if isinstance(size, Integral) and _is_integer(size):
+    if is_integer(size, -math.inf):
         return int(size)
-    if isinstance(size, Real) and 0 < size < 1:
+    if is_proportion(size):
         return float(size)
     raise RegressionError(
         f"{name} must be a proportion between 0 and 1, such as 0.2, or an integer row count; "
         f"got {size!r}."
     )
-
-
-def _is_integer(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from numbers import Integral, Real
+from typing import Any
 
 from ..columns.coercion import DIGITS_PER_BIT, to_builtin, to_rational_column
 from ..columns.exact import FLOAT_BITS
@@ -24,8 +25,8 @@ TYPICAL_WEIGHT_BITS = 250  # enough for the sum of any ordinary weights
 # Options
 
 
-def validate_level(level: object) -> float:
-    if not isinstance(level, Real) or not (abs(level) < 1 and 0 < float(level) < 1):
+def validate_level(level: Any) -> float:
+    if not is_proportion(level):
         raise RegressionError(
             f"level must be between 0 and 1, exclusive; got {level!r:.60}. "
             "For a 95% interval, pass level=0.95."
@@ -61,7 +62,12 @@ def validate_weight(weight: object) -> Fraction:
     return value
 
 
-def is_integer(value: object, minimum: int, maximum: float = math.inf) -> bool:
+def is_proportion(value: object) -> bool:
+    """Return whether `value` is a number between 0 and 1, exclusive."""
+    return isinstance(value, Real) and not isinstance(value, Integral) and 0 < float(value) < 1
+
+
+def is_integer(value: object, minimum: float, maximum: float = math.inf) -> bool:
     """A bool is not accepted, since True for a count is a mistake."""
     if isinstance(value, bool) or not isinstance(value, (int, Integral)):
         return False
