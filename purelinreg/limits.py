@@ -7,6 +7,7 @@ to them too, so a limit may rise but must never fall.
 
 MAX_CELL_LENGTH = 400  # characters in one written number
 MAX_EXPONENT = 400  # the 5 of 1e-5 or 1e5
+MAX_DIGITS = 10_000  # in the numerator or the common denominator of a Python number
 MAX_COLUMNS = 20_000  # cells in one line; a spreadsheet has 16,384
 MAX_WORKBOOK_BYTES = 200_000_000  # uncompressed
 MAX_DEGREE = 20

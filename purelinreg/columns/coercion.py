@@ -14,9 +14,9 @@ from numbers import Rational, Real
 from typing import Any
 
 from ..errors import DataError, LimitError
+from ..limits import MAX_DIGITS
 from .exact import FLOAT_BITS, FLOAT_ROUNDING_ERROR, RationalColumn
 
-MAX_DIGITS = 10_000  # in a numerator or a denominator; one extreme value could cost hours
 DIGITS_PER_BIT = math.log10(2)
 SIGNIFICAND_BITS_BY_SIZE = {2: 11, 4: 24}  # IEEE 754 half and single precision, by byte count
 BFLOAT16_BITS = 8
