@@ -25,6 +25,8 @@ INFERENCE_KEYS = (
 
 
 class FitResults(NamedTuple):
+    """Everything that `fit` computes, before it is formatted as text or JSON."""
+
     context: FitContext
     summary: Summary
     training_scores: Scores

@@ -14,6 +14,8 @@ from ..render.text import format_list
 
 
 class Point(NamedTuple):
+    """One point of --predict, as it was typed and as it was parsed."""
+
     description: str  # such as "TV = 100, radio = 20"
     columns: dict[str, Column]  # of one row
 

@@ -73,6 +73,7 @@ def to_column_pair(**containers: Any) -> list[RationalColumn]:
 
 
 def validate_equal_lengths(lengths: Mapping[str, int]) -> None:
+    """Raise DataError unless the `lengths`, by name, are all equal."""
     if len(set(lengths.values())) > 1:
         description = ", ".join(f"{name} has {length}" for name, length in lengths.items())
         raise DataError(f"The lengths differ: {description}. Each must have one value per row.")
@@ -177,6 +178,7 @@ def get_declared_levels(values: Any) -> list[Any] | None:
 
 
 def is_missing(value: Any) -> bool:
+    """Return whether `value` is None, NaN, infinite, or a missing value of pandas."""
     if isinstance(value, Decimal):
         return not value.is_finite()
     if (pandas := sys.modules.get("pandas")) and (value is pandas.NA or value is pandas.NaT):
@@ -192,6 +194,7 @@ def is_infinite(value: Any) -> bool:
 
 
 def to_list(container: Any, name: str) -> list[Any]:
+    """Return the items of an ordered container as built-in values, or raise DataError."""
     if type(container) is list:
         return container
     validate_not_grouped(container, name)
@@ -228,6 +231,7 @@ def unwrap_scalar(value: Any) -> Any:
 
 
 def compute_rounding_error(precision: int) -> float:
+    """Return the relative error that a float of `precision` significand bits may have."""
     return math.ldexp(FLOAT_ROUNDING_ERROR, FLOAT_BITS - precision)
 
 
@@ -275,6 +279,7 @@ def _convert_ratios(items: list[Any], name: str) -> RationalColumn:
 
 
 def _get_integer_ratio(value: Any, name: str, index: int) -> tuple[int, int]:
+    """Return the numerator and denominator of one number, or raise an error with its index."""
     if isinstance(value, Decimal) and abs(value.adjusted()) > MAX_DIGITS:
         raise LimitError(
             f"{name} at index {index} is {value:.3e}, which exceeds the limit of {MAX_DIGITS:,} "
@@ -289,6 +294,7 @@ def _get_integer_ratio(value: Any, name: str, index: int) -> tuple[int, int]:
 
 
 def _validate_bit_length(bit_length: int, name: str) -> None:
+    """Raise LimitError if an integer of `bit_length` bits exceeds MAX_DIGITS."""
     if bit_length * DIGITS_PER_BIT > MAX_DIGITS:
         raise LimitError(
             f"The exact values of {name} exceed the limit of {MAX_DIGITS:,} digits. "

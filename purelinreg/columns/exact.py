@@ -86,6 +86,7 @@ class RationalColumn(Sequence[float]):
 
     @staticmethod
     def from_fractions(values: Sequence[Fraction]) -> RationalColumn:
+        """Return `values` over their least common denominator."""
         denominator = math.lcm(*{value.denominator for value in values})
         numerators = [value.numerator * (denominator // value.denominator) for value in values]
         return RationalColumn(numerators, denominator)
@@ -141,6 +142,7 @@ class RationalColumn(Sequence[float]):
         return type(self)(numerators, self.denominator, self.rounding_error)
 
     def to_floats(self, description: str = "a value") -> list[float]:
+        """Return the nearest floats. `description` names a value in an overflow error."""
         try:
             return list(map(operator.truediv, self._numerators, repeat(self.denominator)))
         except OverflowError:
@@ -152,9 +154,11 @@ class RationalColumn(Sequence[float]):
     # Reductions
 
     def compute_sum(self) -> Fraction:
+        """Return the exact sum of the values."""
         return Fraction(sum(self.numerators), self.denominator)
 
     def compute_mean(self) -> Fraction:
+        """Return the exact mean. Raise DataError if there are no rows."""
         if not len(self):
             raise DataError("The column has no rows, so it has no mean.")
         return self.compute_sum() / len(self)
@@ -164,6 +168,7 @@ class RationalColumn(Sequence[float]):
         return Fraction(sum_products(self.numerators, numerators), self.denominator * denominator)
 
     def get_range(self) -> tuple[Fraction, Fraction]:
+        """Return the least and the greatest value, or two zeros if there are no rows."""
         low, high = self._numerator_range
         return Fraction(low, self.denominator), Fraction(high, self.denominator)
 
@@ -174,6 +179,7 @@ class RationalColumn(Sequence[float]):
 
     @property
     def denominator_bit_length(self) -> int:
+        """The size of the common denominator."""
         return self.denominator.bit_length()
 
     def find_indices_outside(self, low: Fraction | int, high: Fraction | int) -> list[int]:
@@ -255,6 +261,7 @@ class RationalColumn(Sequence[float]):
 
     @cached_property
     def _numerator_range(self) -> tuple[int, int]:
+        """The least and the greatest numerator, found once."""
         return min(self.numerators, default=0), max(self.numerators, default=0)
 
     def _combine_columns(
@@ -278,6 +285,7 @@ class RationalColumn(Sequence[float]):
         return RationalColumn(numerators, denominator, error)
 
     def _get_joint_error(self, other: RationalColumn | Scalar) -> float:
+        """Return the rounding error of a result: the larger of its operands' errors."""
         return max(self.rounding_error, getattr(other, "rounding_error", 0))
 
     def _broadcast_operand(self, other: RationalColumn | Scalar) -> tuple[Iterable[int], int]:
@@ -288,6 +296,7 @@ class RationalColumn(Sequence[float]):
         return self._validate_length(other.numerators), other.denominator
 
     def _validate_length(self, values: Sequence[int]) -> Sequence[int]:
+        """Return `values`, or raise DataError unless there is one for each row."""
         if len(values) != len(self):
             raise DataError(f"Columns must have equal lengths; got {len(self)} and {len(values)}.")
         return values

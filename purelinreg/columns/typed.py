@@ -17,6 +17,8 @@ from .selection import to_index, to_indices, to_mask
 
 
 class ColumnType(StrEnum):
+    """What the values of a column are."""
+
     NUMBER = "number"
     DATE = "date"  # stored as days since 1970-01-01
     TEXT = "text"
@@ -35,6 +37,8 @@ class Dialect(NamedTuple):
 
 
 class ColumnMetadata(NamedTuple):
+    """What is known about a column apart from its values."""
+
     name: str = ""
     lines: Sequence[int] | None = None  # each row's line number, if the column is from a file
     missing_indices: Sequence[int] = ()
@@ -55,6 +59,7 @@ class ColumnMetadata(NamedTuple):
         return self._replace(lines=lines, missing_indices=renumbered)
 
     def validate_no_missing(self) -> None:
+        """Raise DataError, with its location, for the first missing value."""
         if self.missing_indices:
             location = self.format_location(self.missing_indices[0])
             raise MissingValueError(f"{location} is missing. Fill it in, or drop its row.")
@@ -108,16 +113,19 @@ class NumericColumn(_Comparable, RationalColumn):
 
     @classmethod
     def from_column(cls, column: RationalColumn, metadata: ColumnMetadata = NO_METADATA) -> Self:
+        """Return the values of `column` as this type, with `metadata`."""
         typed = cls([])
         vars(typed).update(vars(column), metadata=metadata)  # keeps the cached range
         return typed
 
     @property
     def name(self) -> str:
+        """The name in the table, or "" for a column that has none."""
         return self.metadata.name
 
     @property
     def numerators(self) -> Sequence[int]:
+        """Reading them raises DataError if a value is missing, so no arithmetic takes it for 0."""
         self.metadata.validate_no_missing()
         return self._numerators
 
@@ -141,6 +149,7 @@ class NumericColumn(_Comparable, RationalColumn):
         return self.metadata.format_location(index, "the value")
 
     def to_floats(self, description: str = "a value") -> list[float]:
+        """Return the nearest floats, with nan for each missing value."""
         values = super().to_floats(self.name or description)
         for index in self.metadata.missing_indices:
             values[index] = math.nan
@@ -153,6 +162,7 @@ class NumericColumn(_Comparable, RationalColumn):
     def _build_result(
         self, numerators: Sequence[int], denominator: int, error: float
     ) -> NumericColumn:
+        """The result of arithmetic is a plain number column, whatever its operands were."""
         return NumericColumn(numerators, denominator, error)
 
 
@@ -214,6 +224,7 @@ class CategoricalColumn(_Comparable, Sequence[Any]):
 
     @property
     def name(self) -> str:
+        """The name in the table, or "" for a column that has none."""
         return self.metadata.name
 
     def __len__(self) -> int:

@@ -73,12 +73,14 @@ class Frame:
         return self._keys[name]
 
     def get_values(self, name: str) -> Any:
+        """Return the column `name` as it was passed, with an iterator as a list."""
         key = self._keys[name]
         if isinstance(values := self.container[key], Iterator):  # it can be read only once
             values = self._consumed.setdefault(name, list(values))
         return values
 
     def get_column(self, name: str) -> Column:
+        """Return the column `name` as numbers, dates, Booleans or categories."""
         return to_column(self.get_values(name), name)
 
     def get_categories(self, name: str, *, verbatim: bool = False) -> CategoricalColumn:
@@ -198,6 +200,7 @@ def _split_columns(x: Any) -> tuple[Any, bool]:
 
 
 def _transpose_rows(rows: list[Any]) -> tuple[dict[Any, Any], bool]:
+    """Return the columns of `rows` by key, and whether the rows supplied those keys."""
     if set(map(type, rows)) == {array} and len({(r.typecode, len(r)) for r in rows}) == 1:
         columns = zip(*rows, strict=True)  # as arrays, whose type gives their precision
         return _name_columns([array(rows[0].typecode, column) for column in columns]), False
@@ -236,6 +239,7 @@ def _convert_row(row: Any, index: int, has_labels: bool) -> Any:
 
 
 def _name_columns(columns: list[Any]) -> dict[str, Any]:
+    """Name unnamed columns x1, x2 and so on, or x if there is only one."""
     return {"x" if len(columns) == 1 else f"x{j}": c for j, c in enumerate(columns, start=1)}
 
 

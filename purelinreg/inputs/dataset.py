@@ -39,11 +39,13 @@ class Dataset(NamedTuple):
         return Dataset(features, self.y.take(indices), weights)
 
     def find_positive_weight_rows(self) -> Sequence[int]:
+        """Return the indices of the rows that affect the fit."""
         if self.weights is None or self.weights.get_range()[0] > 0:
             return range(len(self.y))
         return self.weights.find_indices_outside(0, 0)
 
     def drop_zero_weight_rows(self) -> Dataset:
+        """Return only the rows that affect the fit."""
         indices = self.find_positive_weight_rows()
         return self if len(indices) == len(self.y) else self.take(indices)
 
@@ -67,6 +69,7 @@ class ModelInput(NamedTuple):
 
 
 def build_model_input(x: Any, y: Any, degree: int, formula: str | None, weights: Any) -> ModelInput:
+    """Validate the arguments of `fit`, and convert them to a formula and exact columns."""
     frame = Frame(x)
     validate_equal_indexes(frame.container, y, weights)
     if formula is None:
@@ -108,6 +111,7 @@ def build_polynomial_input(frame: Frame, y: Any, degree: int, weights: Any) -> M
 
 
 def build_dataset(features: dict[str, Column], y: Any, target_name: str, weights: Any) -> Dataset:
+    """Convert y and `weights`, and check that they have one value for each row of `features`."""
     y = to_numeric_column(get_single_column(y, "y"), target_name)
     if isinstance(y, DateColumn):
         raise DataError(f"The target {target_name} holds dates; it must hold numbers.")
@@ -118,6 +122,7 @@ def build_dataset(features: dict[str, Column], y: Any, target_name: str, weights
 
 
 def _build_formula_input(frame: Frame, y: Any, formula: Formula, weights: Any) -> ModelInput:
+    """Return the input for a parsed `formula`, converting only the columns that it needs."""
     factors, [target_name] = dict(formula.factors), formula.target.features
     # Unnamed columns can be matched only by their order, so every one is kept.
     names = formula.features if frame.is_named else [n for n in frame.names if n != target_name]
@@ -150,6 +155,7 @@ def _encode_booleans(formula: Formula, features: dict[str, Column]) -> Formula:
 
 
 def _convert_weights(values: Any, row_count: int) -> NumericColumn:
+    """Return one nonnegative weight for each of `row_count` rows, or raise DataError."""
     weights = to_numeric_column(values, "weights")
     validate_equal_lengths({"weights": len(weights), "the target": row_count})
     low, high = weights.get_range()

@@ -23,12 +23,16 @@ NO_DIALECT = Dialect()
 
 
 class Extrapolation(NamedTuple):
+    """Rows that are, or may be, outside a feature's fitted range, and the note that says so."""
+
     indices: list[int]
     is_certain: bool
     note: str
 
 
 class Feature(NamedTuple):
+    """The name, type, unit and range of one fitted column. The target has one too."""
+
     name: str
     column_type: ColumnType
     is_named: bool = True  # if not, the name was generated, and new rows are matched by order
@@ -43,6 +47,7 @@ class Feature(NamedTuple):
 
     @staticmethod
     def from_column(name: str, column: Column, is_named: bool) -> Feature:
+        """Describe `column`, which is called `name`."""
         if isinstance(column, CategoricalColumn):
             return Feature(name, column.column_type, is_named, level_order=column.level_order)
         unit, error = column.metadata.unit, column.rounding_error
@@ -52,6 +57,7 @@ class Feature(NamedTuple):
 
     @property
     def is_categorical(self) -> bool:
+        """Whether the values are levels, which get indicators."""
         return self.column_type == ColumnType.TEXT
 
     @property
@@ -60,6 +66,7 @@ class Feature(NamedTuple):
 
     @property
     def precision(self) -> Precision:
+        """How far the values may have been rounded, for the collinearity check."""
         return Precision(self.rounding_error, self.low <= 0 <= self.high)
 
     def merge_with(self, other: Feature) -> Feature:
@@ -144,6 +151,8 @@ class Feature(NamedTuple):
 
 
 class Schema(NamedTuple):
+    """The columns of a model, which new rows must match."""
+
     features: tuple[Feature, ...]  # of unnamed columns, also those that the formula does not use
     target: Feature
     dialect: Dialect = NO_DIALECT  # how the fitted file was written

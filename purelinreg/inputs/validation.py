@@ -35,6 +35,7 @@ def validate_level(level: Any) -> float:
 
 
 def validate_degree(degree: object) -> None:
+    """Raise LimitError unless `degree` is an integer from 1 to MAX_DEGREE."""
     if not is_integer(degree, 1, MAX_DEGREE):
         raise LimitError(
             f"degree must be an integer from 1 to the limit of {MAX_DEGREE}; got {degree!r}."
@@ -93,6 +94,7 @@ def validate_row_count(row_count: int, zero_weight_count: int, coefficient_count
 
 
 def validate_levels(formula: Formula, levels: Levels, row_count: int) -> None:
+    """Reject a categorical feature that is constant, holds identifiers or lacks its baseline."""
     baselines = dict(formula.factors)
     for name, names in levels.items():
         if len(names) == 1:
@@ -107,6 +109,7 @@ def validate_levels(formula: Formula, levels: Levels, row_count: int) -> None:
 
 
 def validate_numeric_operands(formula: Formula, levels: Levels) -> None:
+    """Raise DataError if the formula does arithmetic on a categorical feature."""
     for variable in (v for effect in formula.effects for v in effect if not v.is_feature):
         for name in levels.keys() & variable.features:
             message = f"{name} is categorical, so {format_expression(variable)} is undefined."
@@ -118,6 +121,7 @@ def validate_numeric_operands(formula: Formula, levels: Levels) -> None:
 
 
 def validate_unique_names(terms: Sequence[Term]) -> None:
+    """Raise DataError if two terms print alike, since coefficients are looked up by name."""
     [(name, count)] = Counter(format_term(term) for term in terms if term).most_common(1)
     if count > 1:
         raise DataError(f"Two terms would both be named {name}. Rename the column {name}.")
@@ -138,6 +142,7 @@ def format_levels(levels: Sequence[str]) -> str:
 
 
 def validate_term_count(formula: Formula, levels: Levels, row_count: int) -> None:
+    """Raise an error, before any term is computed, if there would be over MAX_TERMS."""
     counts = {name: len(names) for name, names in levels.items()}
     term_count = sum(math.prod(counts.get(n, 1) for n in e.features) for e in formula.effects)
     if term_count > MAX_TERMS:
@@ -206,7 +211,7 @@ def _estimate_bit_length(
         column = features[variable.features[0]]
         if not isinstance(column, NumericColumn):
             return 1
-        return max(column.max_bit_length, column.denominator_bit_length * denominators)
+        return max(column.max_bit_length, column.denominator_bit_length if denominators else 0)
     sizes = [
         _estimate_bit_length(c, features, denominators=denominators) for c in variable.children
     ]
@@ -214,6 +219,7 @@ def _estimate_bit_length(
 
 
 def _validate_bit_lengths(bit_lengths: Mapping[Term, int], has_powers: bool) -> None:
+    """Raise LimitError if terms of these `bit_lengths` would take too long to solve for."""
     digits = round(sum(bit_lengths.values()) * DIGITS_PER_BIT)
     longest = max(bit_lengths, key=bit_lengths.__getitem__)
     has_long_power = has_powers and bit_lengths[longest] * DIGITS_PER_BIT > MAX_POWER_DIGITS

@@ -20,6 +20,8 @@ ELLIPSIS = Math("…")
 
 
 class CalculationFormatter(NamedTuple):
+    """Formats the numbers, tables and steps of one worked solution."""
+
     row_count: int
     all_rows: bool
     uses_fractions: bool  # 25/33 suits integer data, but is confusing beside decimals

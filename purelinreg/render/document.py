@@ -45,6 +45,8 @@ class Ratio(NamedTuple):
 
 
 class Heading(NamedTuple):
+    """The title of a section."""
+
     text: str
 
 

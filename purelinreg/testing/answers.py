@@ -123,6 +123,8 @@ def find_mismatches(estimates: Estimates, model: Model, tolerance: float) -> lis
 
 
 class CoefficientComparison(NamedTuple):
+    """One of a solver's coefficients, beside the exact one."""
+
     name: str
     actual: Any
     expected: Fraction

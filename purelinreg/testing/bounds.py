@@ -42,6 +42,8 @@ MAX_CANCELLATION_ERROR = Fraction(1, 10**4)
 
 
 class ErrorBounds(NamedTuple):
+    """How far rounding alone can move a floating-point solver's results."""
+
     coefficients: list[Fraction]  # the largest absolute error in each
     fitted_values: Fraction  # the largest norm of the error in X·b
 

@@ -17,6 +17,7 @@ from ...render.text import format_list, format_number
 def evaluate_terms(
     terms: Sequence[Term], features: Mapping[str, Column], n: int
 ) -> list[RationalColumn]:
+    """Return the design matrix: the value of each of `terms` in each of the n rows."""
     for variable in {variable for term in terms for variable in term if variable.children}:
         validate_expression_size(variable, features)
     try:

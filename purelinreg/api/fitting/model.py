@@ -107,10 +107,12 @@ class Model(Result):
 
     @property
     def slope(self) -> float:
+        """The only coefficient. Reading it raises RegressionError unless there is exactly one."""
         return to_float(self.exact.slope, "the slope")
 
     @property
     def intercept(self) -> float:
+        """The constant term, or 0 if the model has none."""
         return to_float(self.exact.intercept, "the intercept")
 
     @property
@@ -143,34 +145,42 @@ class Model(Result):
 
     @property
     def sums(self) -> Sums:
+        """The sufficient statistics of the fitted rows."""
         return self._fitted.sums
 
     @property
     def n(self) -> int:
+        """The number of fitted rows, including those of weight 0."""
         return self.sums.n
 
     @property
     def target(self) -> str:
+        """The name of y."""
         return self.sums.target.name
 
     @property
     def has_intercept(self) -> bool:
+        """Whether a constant term was fitted."""
         return self._fitted.solution.has_intercept
 
     @property
     def residual_sum_of_squares(self) -> Fraction:
+        """Σw·e², exactly."""
         return self._fitted.solution.rss
 
     @property
     def residual_df(self) -> int:
+        """The number of rows of positive weight, minus the number of terms."""
         return self._fitted.solution.df
 
     @property
     def formula(self) -> str:
+        """Formula text that gives the same terms."""
         return format_formula(self._fitted.formula)
 
     @property
     def equation(self) -> str:
+        """The fitted equation, with enough digits to reproduce its predictions."""
         return format_equation(self._fitted)
 
     @property
@@ -274,11 +284,13 @@ class Exact(Record):
 
     @property
     def intercept(self) -> Fraction:
+        """The constant term, or 0 if the model has none."""
         solution = self._fitted.solution
         return solution.b[0] if solution.has_intercept else Fraction(0)
 
     @property
     def slope(self) -> Fraction:
+        """The only coefficient. Reading it raises RegressionError unless there is exactly one."""
         if self._fitted.solution.model_df != 1:
             names = format_list(list(self.coefficients)) or "its 0 features"
             raise RegressionError(

@@ -39,10 +39,12 @@ PERFECT_FIT_TOLERANCE = Fraction(1, 3 * 10**15)
 
 
 def fit_model(model_input: ModelInput, intercept: bool = True) -> FittedModel:
+    """Sum the rows of `model_input`, and solve."""
     return solve_sums(build_sums(model_input), intercept)
 
 
 def solve_sums(sums: Sums, intercept: bool = True) -> FittedModel:
+    """Return the least-squares fit of `sums`, or raise an error that says why none is unique."""
     validate_flag(intercept, "intercept")
     formula, schema, products = unpack_sums(sums)
     if sums.n == 0:

@@ -212,6 +212,7 @@ def build_sums(model_input: ModelInput) -> Sums:
 
 
 def unpack_sums(sums: Sums) -> tuple[Formula, Schema, SumsOfProducts]:
+    """Return the private parts of `sums`, for the rest of the package."""
     return sums._formula, sums._schema, sums._products
 
 
@@ -244,6 +245,7 @@ def find_levels(sums: Sums) -> dict[str, list[str]]:
 
 
 def _collect_levels(terms: Sequence[Term]) -> dict[str, list[str]]:
+    """Return the levels that have an indicator in `terms`, by feature."""
     levels: dict[str, list[str]] = {}
     for name, level in dict.fromkeys(item for term in terms for item in term.levels.items()):
         levels.setdefault(name, []).append(level)

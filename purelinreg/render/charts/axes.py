@@ -28,6 +28,8 @@ MONTH_NAMES = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "O
 
 
 class Axis(NamedTuple):
+    """The range, ticks and labels of one axis."""
+
     label: str
     low: Fraction
     high: Fraction

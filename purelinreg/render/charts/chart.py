@@ -41,6 +41,8 @@ SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 
 class Chart(NamedTuple):
+    """One panel of a figure: its titles and its marks."""
+
     title: str
     captions: Sequence[str]
     x_label: str

@@ -14,6 +14,8 @@ SWATCH_WIDTH = 20
 
 
 class MarkStyle(NamedTuple):
+    """How a mark is drawn."""
+
     shape: Literal["circle", "diamond", "open diamond", "line", "dashes", "band", "bars"]
     color: str
     opacity: float = 1.0
