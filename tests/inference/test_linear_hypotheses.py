@@ -49,6 +49,24 @@ def test_an_offset_and_a_unit_change_no_wald_test(kind, offset, scale):
     assert run_tests(offset, scale) == approx(run_tests(0, 1), rel=1e-12)
 
 
+@pytest.mark.parametrize("kind", ["classical", "HC3"])
+def test_a_joint_test_depends_only_on_the_span_of_the_terms(kind):
+    (a, b), y = PLANE[0].values(), PLANE[1]
+    nearly_collinear = [[10**70 * u, 10**70 * u + v] for u, v in zip(a, b, strict=True)]
+    actual, expected = (
+        plr.run_wald_test(plr.fit(x, y, intercept=False), [{"x1": 1}, {"x2": 1}], covariance=kind)
+        for x in (nearly_collinear, list(zip(a, b, strict=True)))
+    )
+    assert actual.p == approx(expected.p, rel=1e-12)
+
+
+@pytest.mark.parametrize("multiplier", [1, -1, -3, 7])
+def test_the_mean_of_a_group_without_residuals_has_a_robust_variance_of_zero(multiplier):
+    model = plr.fit({"g": list("aaabbbbbbb")}, [1, 2, 6, *[5] * 7])
+    contrast = dict.fromkeys(["Intercept", *model.coefficients], multiplier)
+    assert plr.run_wald_test(model, contrast, covariance="HC0").standard_error == 0
+
+
 def test_a_repeated_hypothesis_has_no_joint_test():
     model = plr.fit(*PLANE)
     assert math.isnan(plr.run_wald_test(model, [{"a": 0.1, "b": 0.3}, {"a": 1, "b": 3}]).p)

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from purelinreg.inference.normality import (
+    _compute_weights,
     compute_normal_scores,
     run_jarque_bera_test,
     run_shapiro_wilk_test,
@@ -49,6 +50,13 @@ def test_shapiro_wilk_agrees_with_scipy(n, W, p, offset):
 
 def test_shapiro_wilk_of_equally_spaced_three_values_is_one():
     assert run_shapiro_wilk_test([1, 2, 3]) == approx((1, 1, 0), abs=1e-7)
+
+
+@pytest.mark.parametrize("n", range(4, 14))
+def test_shapiro_wilk_of_its_own_weights_is_one_and_never_more(n):
+    W, p, _ = run_shapiro_wilk_test([3 * weight for weight in _compute_weights(n)])
+    assert 1 - 1e-14 < W <= 1
+    assert p == approx(1)
 
 
 def test_shapiro_wilk_is_defined_for_3_to_5000_values():

@@ -38,9 +38,10 @@ def test_rounding_explains_at_most_one_ten_thousandth_of_the_variance():
         fit_timestamps(step=6)  # 0.00008
 
 
-def test_values_one_unit_in_the_last_place_apart_are_constant():
+@pytest.mark.parametrize("pair", [[0.3, 0.1 + 0.2], [1.125, 1.125 + 4 * 2**-52]])
+def test_values_a_few_units_in_the_last_place_apart_are_constant(pair):
     with assert_raises(plr.NoUniqueAnswerError, "a", "constant"):
-        fit_columns("y ~ a + b", a=[0.3, 0.1 + 0.2] * 4, b=B)
+        fit_columns("y ~ a + b", a=pair * 4, b=B)
 
 
 @pytest.mark.parametrize("intercept", ["", "0 + c +"])
@@ -59,7 +60,7 @@ def test_a_difference_keeps_the_rounding_error_of_its_operands():
 
 
 def test_a_product_keeps_the_rounding_error_of_a_centered_factor():
-    product = [round(b * c, 2) + 100 for b, c in zip(B, CENTERED_A, strict=True)]
+    product = [round(b * c, 2) + 1000 for b, c in zip(B, CENTERED_A, strict=True)]
     with assert_raises(plr.NoUniqueAnswerError, "p", "b", "c"):
         fit_columns("y ~ p + I(b * c)", p=product, b=B, c=CENTERED_A)
 

@@ -1,4 +1,4 @@
-"""The algebra of sums of products, and the solutions that are computed from them."""
+"""The algebra of sums of products."""
 
 import math
 from fractions import Fraction
@@ -8,11 +8,10 @@ from support import X, Y
 
 from purelinreg.columns.exact import RationalColumn
 from purelinreg.regression.expressions import Expression
-from purelinreg.regression.minimum_norm import solve_minimum_norm
 from purelinreg.regression.sums import SumsOfProducts, compute_sums
 from purelinreg.regression.terms import CONSTANT, TARGET, Term
 
-U, V = (Term(Expression.from_feature(name)) for name in "uv")
+U = Term(Expression.from_feature("u"))
 
 
 def build_sums(columns, y, weights=None):
@@ -26,7 +25,9 @@ def test_the_indicator_of_an_absent_level_sums_to_zero():
     assert sums.get_sum(absent, TARGET) == sums.get_sum(U, absent) == 0
 
 
-@pytest.mark.parametrize("weights", [[2, 0, 5, 1, 7], [2, 3, 5, 1, 2**1024], [2, 3, 5, 1, 5e-324]])
+@pytest.mark.parametrize(
+    "weights", [[2, 0, 5, 1, 7], [2, 3, 5, 1, 2**1024 - 1], [2, 3, 5, 1, 5e-324]]
+)
 def test_log_weights_add_and_subtract_with_the_rows(weights):
     whole, part = build_sums({U: X}, Y, weights), build_sums({U: X[:2]}, Y[:2], weights[:2])
     remainder = whole - part
@@ -37,7 +38,7 @@ def test_log_weights_add_and_subtract_with_the_rows(weights):
 def test_log_weights_are_zero_without_weights_and_stay_unknown_once_unknown():
     sums = build_sums({U: X}, Y)
     unknown = SumsOfProducts(sums.n, sums.terms, sums.gram, None)
-    assert sums.log_weight_sum == 0
+    assert sums.log_weight_sum == SumsOfProducts(sums.n, sums.terms, sums.gram).log_weight_sum == 0
     for result in sums + unknown, unknown + sums, sums - unknown:
         assert result.log_weight_sum is None
 
@@ -46,13 +47,3 @@ def test_sums_differ_from_other_types_and_from_a_submatrix():
     sums = build_sums({U: X}, Y)
     assert sums != sums.gram and sums.gram != sums
     assert sums.gram != sums.select_terms([CONSTANT, U])
-
-
-@pytest.mark.parametrize(
-    ("centered", "intercept", "slope"), [(True, Fraction(7, 5), 1), (False, 0, Fraction(76, 55))]
-)
-def test_the_minimum_norm_solution_divides_a_slope_in_proportion(centered, intercept, slope):
-    # With v = 2u, the shortest b with b₁ + 2·b₂ = slope is parallel to (1, 2).
-    sums = build_sums({U: X, V: [2 * x for x in X]}, Y)
-    expected = intercept, [slope * Fraction(1, 5), slope * Fraction(2, 5)]
-    assert solve_minimum_norm(sums, [U, V], [U], centered) == expected
