@@ -11,7 +11,7 @@ from fractions import Fraction
 from numbers import Number
 from typing import Any
 
-from .. import formulas, metrics, split
+from .. import formulas, metrics
 from ..columns.coercion import (
     is_sequence,
     to_column_pair,
@@ -28,7 +28,12 @@ from ..columns.exact import (
 )
 from ..errors import DataError, NoUniqueAnswerError, RegressionError
 from ..inputs.containers import get_column_name, split_targets
-from ..inputs.splitting import count_rows, make_indexable, take_rows, to_random_state, to_set_sizes
+from ..inputs.splitting import (
+    count_rows,
+    make_indexable,
+    split_indices,
+    take_rows,
+)
 from ..inputs.validation import validate_flag
 from ..render.document import Verbatim, render_html
 
@@ -140,15 +145,7 @@ def train_test_split(
         raise DataError("train_test_split requires at least one column, such as x and y.")
     validate_flag(shuffle, "shuffle")
     containers = make_indexable({f"argument {i}": c for i, c in enumerate(columns, start=1)}, "")
-    n = count_rows(containers)
-    n_train, n_test = to_set_sizes(n, train_size, test_size)
-    index_sets = split.train_test_split(
-        list(range(n)),
-        train_size=n_train,
-        test_size=n_test,
-        random_state=to_random_state(random_state) if shuffle else None,
-        shuffle=shuffle,
-    )
+    index_sets = split_indices(count_rows(containers), train_size, test_size, random_state, shuffle)
     return [take_rows(column, indices) for column in containers.values() for indices in index_sets]
 
 

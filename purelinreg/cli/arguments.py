@@ -1,5 +1,7 @@
 """The commands and their options."""
 
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.render.files"]
+
 import argparse
 import re
 from collections.abc import Sequence

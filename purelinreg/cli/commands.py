@@ -2,6 +2,7 @@
 
 # Each command loads only the functions that it uses.
 __lazy_modules__ = [
+    f"{__package__}.points",
     "json",
     "shlex",
     *(__name__.rsplit(".", 2)[0] + name for name in ("", ".api.diagnostics.diagnosis")),

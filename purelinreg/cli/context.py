@@ -6,11 +6,12 @@ import sys
 from argparse import Namespace
 from typing import Any, NamedTuple
 
-from .. import Model, fit, reader, train_test_split
+from .. import Model, fit, reader
 from ..api.fitting.model import get_schema
 from ..columns.typed import ColumnType
 from ..errors import DataError
 from ..inputs.parser import parse_formula
+from ..inputs.splitting import split_indices
 from ..inputs.table import Table
 from ..reader import RawTable, ReadOptions
 from ..render.text import format_count, format_lines, format_list
@@ -118,9 +119,7 @@ def _select_model_columns(raw_table: RawTable, options: Namespace) -> Selection:
 def _split_rows(table: Table, options: Namespace) -> tuple[Table, Table | None]:
     if options.test_size is None:
         return table, None
-    sets = train_test_split(
-        range(len(table)), test_size=options.test_size, random_state=options.seed
-    )
+    sets = split_indices(len(table), None, options.test_size, options.seed, shuffle=True)
     training_set, test_set = (table.take(sorted(indices)) for indices in sets)  # in file order
     return training_set, test_set
 

@@ -1,6 +1,9 @@
 """`purelinreg fit`: its results, as text and as JSON."""
 
-__lazy_modules__ = [__name__.rsplit(".", 2)[0]]  # each option loads only the functions that it uses
+__lazy_modules__ = [
+    f"{__package__}.points",
+    __name__.rsplit(".", 2)[0],
+]  # each option loads only the functions that it uses
 
 import math
 from argparse import Namespace

@@ -1,6 +1,6 @@
 """--predict, --predict-file and --save-predictions."""
 
-__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.api.analysis.intervals"]
+__lazy_modules__ = [f"{__package__}.points", f"{__name__.rsplit('.', 2)[0]}.api.analysis.intervals"]
 
 import math
 from argparse import Namespace
@@ -58,7 +58,7 @@ class Predictions(NamedTuple):
 def compute_predictions(model: Model, options: Namespace, read_options: ReadOptions) -> Predictions:
     at_points = [
         (point.description, intervals(model, point.columns, level=options.level)[0])
-        for point in parse_points(model, options.predict, read_options)
+        for point in (parse_points(model, options.predict, read_options) if options.predict else [])
     ]
     by_line, notes, raw_table = {}, [], None
     if (path := options.predict_file) is not None:

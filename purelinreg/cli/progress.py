@@ -1,5 +1,7 @@
 """Show on a terminal how far a long read or solve is. It needs no thread, which Pyodide lacks."""
 
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.api.progress"]
+
 import sys
 import time
 from collections.abc import Iterator

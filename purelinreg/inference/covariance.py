@@ -23,6 +23,8 @@ For the slope of the five points, HC0 gives Σ(x − x̄)²·e² / Sxx² = 4.4/1
 0.2098, where the classical one is 0.3266. With weights, read XᵀWX for A, and w²·e² for e².
 """
 
+__lazy_modules__ = [f"{__package__}.decimal_matrices", f"{__package__}.influence"]
+
 import math
 from collections.abc import Mapping, Set
 from decimal import Decimal, localcontext

@@ -16,6 +16,8 @@ distribution, and equals the F that anova.py gets by comparing two fits. With a 
 distribution is an approximation. If V is known and not estimated, W has the χ² distribution.
 """
 
+__lazy_modules__ = [f"{__package__}.decimal_matrices"]
+
 import math
 from collections.abc import Sequence
 from decimal import Decimal, localcontext

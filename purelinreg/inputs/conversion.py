@@ -1,6 +1,9 @@
 """Convert a Python container to a column of numbers, dates, Booleans or categories."""
 
-__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.reader"]  # only strings need it
+__lazy_modules__ = [
+    f"{__name__.rsplit('.', 2)[0]}.columns.dates",
+    f"{__name__.rsplit('.', 2)[0]}.reader",
+]  # only strings need it
 
 from collections.abc import Collection
 from datetime import date

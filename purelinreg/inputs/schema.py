@@ -1,5 +1,7 @@
 """The schema: what a model remembers of its columns once the rows are gone."""
 
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.columns.dates"]
+
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

@@ -8,11 +8,25 @@ from typing import Any
 from ..columns.coercion import is_sequence, to_list, validate_equal_lengths, validate_not_grouped
 from ..errors import RegressionError
 from ..shuffle import WORD_MODULUS
-from ..split import compute_set_sizes, to_row_count
+from ..split import compute_set_sizes, to_row_count, train_test_split
 from .validation import is_integer, is_proportion
 
 
-def to_set_sizes(n: int, train_size: Any, test_size: Any) -> tuple[int, int]:
+def split_indices(
+    n: int, train_size: Any, test_size: Any, random_state: Any, shuffle: bool
+) -> list[list[int]]:
+    """Validate the arguments, and return the lesson's split of the indices 0 to n − 1."""
+    n_train, n_test = _to_set_sizes(n, train_size, test_size)
+    return train_test_split(
+        list(range(n)),
+        train_size=n_train,
+        test_size=n_test,
+        random_state=to_random_state(random_state) if shuffle else None,
+        shuffle=shuffle,
+    )
+
+
+def _to_set_sizes(n: int, train_size: Any, test_size: Any) -> tuple[int, int]:
     """Return the row counts of the two sets. Raise RegressionError unless n rows can fill both."""
     train, test = _convert_size(train_size, "train_size"), _convert_size(test_size, "test_size")
     if train and test and to_row_count(train, n) + to_row_count(test, n) > n:

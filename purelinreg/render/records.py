@@ -4,7 +4,7 @@
 __lazy_modules__ = [f"{__package__}.document"]
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import FrozenInstanceError, dataclass, fields
 from typing import Any, dataclass_transform
 
 from .document import Block, render_html, render_text
@@ -15,7 +15,16 @@ class Record:
     """Every subclass is a frozen dataclass, in which NaN equals NaN and every field is hashable."""
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, eq=False, repr=False)(cls)
+        # The methods below serve every subclass. Generating them for each would slow the start.
+        dataclass(init=False, eq=False, repr=False)(cls)
+
+    def __init__(self, *values: Any, **named_values: Any) -> None:
+        vars(self).update(zip(self.__match_args__, values, strict=False), **named_values)  # type: ignore[attr-defined]
+
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise FrozenInstanceError(f"A {type(self).__name__} is immutable; cannot change {name}.")
+
+    __delattr__ = __setattr__
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and _build_key(other) == _build_key(self)

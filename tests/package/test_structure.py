@@ -148,8 +148,17 @@ def test_only_the_standard_library_is_imported():
             ["inference", "cli", "reader", "render.charts", "inputs.parser"],
         ),
         (
-            "from purelinreg.cli.main import main; main(['fit', 'examples/salaries.csv'])",
-            ["render.charts", "api.diagnostics", "api.fitting.serialization", "inputs.parser"],
+            "from purelinreg.cli.main import main; "
+            "main(['fit', 'examples/salaries.csv', '--test-size', '0.2'])",
+            [
+                "render.charts",
+                "api.diagnostics",
+                "api.fitting.serialization",
+                "formulas",
+                "inference.influence",
+                "cli.points",
+                "inputs.parser",
+            ],
         ),
     ],
 )

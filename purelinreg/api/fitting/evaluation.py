@@ -1,5 +1,7 @@
 """Evaluate terms and targets on validated columns, and report a domain error with its row."""
 
+__lazy_modules__ = [f"{__name__.rsplit('.', 3)[0]}.regression.inversion"]
+
 import math
 from collections.abc import Mapping, Sequence
 
