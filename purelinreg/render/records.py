@@ -19,7 +19,10 @@ class Record:
         dataclass(init=False, eq=False, repr=False)(cls)
 
     def __init__(self, *values: Any, **named_values: Any) -> None:
-        vars(self).update(zip(self.__match_args__, values, strict=False), **named_values)  # type: ignore[attr-defined]
+        names = self.__match_args__  # type: ignore[attr-defined]  # the fields, in order
+        given = dict(zip(names, values, strict=False), **named_values)
+        for name in names:  # a default is an attribute of the class
+            vars(self)[name] = given[name] if name in given else getattr(type(self), name)
 
     def __setattr__(self, name: str, value: object = None) -> None:
         raise FrozenInstanceError(f"A {type(self).__name__} is immutable; cannot change {name}.")
