@@ -129,3 +129,10 @@ def test_in_floats_the_deviation_formula_keeps_its_digits_far_from_zero():
     x, y = [1e9 + value / 7 for value in (1, 2, 4)], [1e9 + value / 3 for value in (5, 1, 8)]
     exact = plr.deviation_formula(x, y).slope
     assert plr.deviation_formula(x, y, number=float).slope == pytest.approx(exact, rel=1e-11)
+
+
+@pytest.mark.parametrize("line_type", [formulas.Line, plr.Line])
+def test_a_line_predicts_and_prints(line_type):
+    assert line_type(Fraction(2), Fraction(3)).predict(5) == 13
+    equations = [str(line_type(Fraction(2), Fraction(c, 2))) for c in (0, 1, -1)]
+    assert equations == ["y = 2 * x + 0", "y = 2 * x + 0.5", "y = 2 * x - 0.5"]

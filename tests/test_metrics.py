@@ -149,3 +149,9 @@ def test_several_targets_score_the_mean_of_their_scores(metric):
         metric(y_true, [1, 2, 3])
     with assert_raises(plr.DataError, "columns", "orders"):
         metric({"a": X, "b": Y}, {"b": Y, "a": X})
+
+
+@each_implementation
+def test_r_squared_is_undefined_only_if_y_is_constant(module):
+    assert module.r2_score([0, 0, 1, 1], [0, 0, 1, 2]) == 0
+    assert math.isnan(module.r2_score([1, 1], [0, 2]))
