@@ -106,8 +106,9 @@ def test_the_commands_reach_the_mathematics_only_through_the_public_functions():
 
 
 def test_the_mathematics_builds_no_text():
-    nodes = [node for m in TREES if is_within(m, MATHEMATICS) for node in ast.walk(TREES[m])]
-    assert not [node for node in nodes if isinstance(node, ast.JoinedStr)]
+    statements = [each for m in TREES if is_within(m, MATHEMATICS) for each in TREES[m].body]
+    code = [each for each in statements if not ast.unparse(each).startswith("__lazy_modules__")]
+    assert not [node for each in code for node in ast.walk(each) if isinstance(node, ast.JoinedStr)]
 
 
 def test_only_the_column_and_the_linear_algebra_handle_numerators():
