@@ -30,7 +30,7 @@ RESULTS = {
 def test_a_result_is_no_tuple_cannot_be_changed_and_shows_only_documented_names(name):
     result = RESULTS[name]
     public = [attribute for attribute in dir(result) if not attribute.startswith("_")]
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    manual = "".join(p.read_text(encoding="utf-8") for p in (ROOT / "docs" / "python").iterdir())
     assert [a for a in public if f"`{a}`" not in manual and f"{a}(" not in manual] == []
     for misuse in len, iter, lambda r: r * 2:
         with pytest.raises(TypeError):

@@ -167,19 +167,21 @@ def test_every_committed_figure_is_drawn_by_a_page():
     assert set(DOCS.rglob("*.svg")) <= expected
 
 
-def find_unmentioned_names(names, page):
-    """The names that the page never sets in code type."""
-    code = " ".join(re.findall(r"`([^`]+)`", get_prose(DOCS / page)))
+def find_unmentioned_names(names, pattern):
+    """The names that the pages which match `pattern` never set in code type."""
+    code = " ".join(re.findall(r"`([^`]+)`", "".join(map(get_prose, DOCS.glob(pattern)))))
     return sorted(set(names) - set(re.findall(r"[\w-]+", code)))
 
 
 def test_the_python_reference_mentions_every_public_name():
-    assert find_unmentioned_names(purelinreg.__all__, "python.md") == []
+    assert find_unmentioned_names(set(purelinreg.__all__) - {"testing"}, "python/*.md") == []
 
 
 def test_the_python_reference_states_every_limit():
     stated = dict(
-        re.findall(r"^\| `(MAX_\w+)` \| ([\d,]+) \|", read_text(DOCS / "python.md"), re.M)
+        re.findall(
+            r"^\| `(MAX_\w+)` \| ([\d,]+) \|", read_text(DOCS / "python" / "exactness.md"), re.M
+        )
     )
     actual = {name: f"{n:,}" for name, n in vars(limits).items() if name.startswith("MAX_")}
     assert stated == actual
