@@ -115,13 +115,13 @@ class CandidateScorer:
         return verified, ambiguous | (self._find_statistics_blocks() - verified)
 
     def find_plain_totals(self) -> list[Candidate]:
-        """Return the rows below the top that add up, and whose label names no group."""
+        """Return the rows that add up or are on top, and whose label names no group."""
         return [
             row
             for label, rows in self.by_label.items()
             if _get_label_pattern(label.lower().removeprefix("grand")) in TOTAL_WORDS
             for row in rows
-            if row.score and row not in self.top
+            if row.score or row in self.top
         ]
 
     def _score_candidate(self, candidate: Candidate) -> bool:
