@@ -5,6 +5,7 @@ __lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.inputs.tokens"]
 from argparse import Namespace
 from typing import NamedTuple
 
+from .. import reader
 from ..columns.typed import ColumnType
 from ..errors import DataError
 from ..inputs.tokens import TokenStream
@@ -109,6 +110,10 @@ def _find_numeric_columns(raw_table: RawTable, used: list[int]) -> list[int]:
 
 
 def _build_selection_error(raw_table: RawTable, role: str, option: str) -> DataError:
+    for index in find_unused_columns(raw_table, []):
+        labels = list(filter(None, raw_table.get_labels(index)))
+        if explanation := reader.explain_quantities(raw_table.names[index], labels):
+            return DataError(f"No numeric column is left to be {role}. {explanation}")
     columns = [
         f"{raw_table.names[i]!r} ({raw_table.get_type(i)})"
         for i in find_unused_columns(raw_table, [])

@@ -4,20 +4,19 @@
 __lazy_modules__ = [
     f"{__package__}.points",
     "json",
-    "shlex",
     *(__name__.rsplit(".", 2)[0] + name for name in ("", ".api.diagnostics.diagnosis")),
 ]
 
 import json
 import math
 import os
-import shlex
 from argparse import Namespace
 from typing import Any
 
 from .. import Working, diagnose, explain, load, plot_residuals, report
 from ..api.diagnostics.diagnosis import has_formula_advice, set_option_formatter
 from ..errors import RegressionError
+from ..reader import quote_argument
 from ..render.document import Verbatim, render_text
 from ..render.records import get_blocks
 from ..render.text import format_list
@@ -121,10 +120,9 @@ def run_predict(options: Namespace) -> str | dict[str, Any]:
 
 
 def _format_shell_option(name: str, value: str) -> str:
-    """Double quotes work in every shell, unless the value has a character that they expand."""
     if name == "covariance":  # an option of fit, and not of check
         return f"purelinreg fit ... --{name} {value}"
-    return f"--{name} " + (shlex.quote(value) if set(value) & set('"`$\\!') else f'"{value}"')
+    return f"--{name} {quote_argument(value)}"
 
 
 def _validate_distinct_paths(inputs: list[str | None], outputs: list[str]) -> None:

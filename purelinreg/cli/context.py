@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .. import Model, fit, reader
 from ..api.fitting.model import get_schema
 from ..columns.typed import ColumnType
-from ..errors import DataError
+from ..errors import DataError, NoUniqueAnswerError
 from ..inputs.parser import parse_formula
 from ..inputs.splitting import split_indices
 from ..inputs.table import Table
@@ -51,14 +51,18 @@ def build_context(options: Namespace) -> FitContext:
         raw_table, sorted(selection.used + find_unused_columns(raw_table, selection.used))
     )
     complete = table.drop_missing(*used_names)
+    dropped_notes = _describe_dropped_rows(raw_table, selection)
     if not len(complete):
         raise DataError(
             f"No row has a value in each of {format_list(used_names)}, so there is nothing to fit. "
-            "Select other columns, or fill in the missing values."
+            f"Select other columns, or fill in the missing values. {dropped_notes[0]}"
         )
-    training_set, test_set = _split_rows(complete, options)
-    arguments = _build_fit_arguments(raw_table, training_set, selection, options)
-    model = fit(**arguments)
+    try:
+        training_set, test_set = _split_rows(complete, options)
+        arguments = _build_fit_arguments(raw_table, training_set, selection, options)
+        model = fit(**arguments)
+    except NoUniqueAnswerError as error:  # the dropped rows may be the cause
+        raise NoUniqueAnswerError(" ".join([str(error), *dropped_notes])) from None
     if options.date_format and ColumnType.DATE not in map(raw_table.get_type, selection.features):
         raise DataError(
             f"No feature has dates in the --date-format {options.date_format}. Use the codes of "
@@ -74,11 +78,7 @@ def build_context(options: Namespace) -> FitContext:
         selection_notes=[]
         if options.formula
         else describe_selection(raw_table, options, selection),
-        data_notes=[
-            *table.notes,
-            *_describe_dropped_rows(raw_table, selection),
-            *describe_units(model),
-        ],
+        data_notes=[*table.notes, *dropped_notes, *describe_units(model)],
     )
 
 

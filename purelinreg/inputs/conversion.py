@@ -32,7 +32,7 @@ from ..columns.typed import (
     NumericColumn,
 )
 from ..errors import DataError
-from ..reader import ReadOptions, parse_strings
+from ..reader import ReadOptions, explain_quantities, parse_strings
 
 BOOLEAN_LEVELS = {"false": "0", "true": "1"}  # and the level of the equivalent number
 
@@ -75,7 +75,8 @@ def to_numeric_column(values: Any, name: str, dialect: Dialect | None = None) ->
         return BooleanColumn([int(label == "True") for label in column], metadata=column.metadata)
     if column:
         location = column.metadata.format_location(0, name)
-        raise DataError(f"{location} is the text {column[0]!r}; expected a number.")
+        explanation = explain_quantities(column.name or name, list(column))
+        raise DataError(explanation or f"{location} is the text {column[0]!r}; expected a number.")
     return NumericColumn([])
 
 

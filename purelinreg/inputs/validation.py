@@ -1,5 +1,7 @@
 """Validate options, levels and sizes. The mathematics assumes that these checks have passed."""
 
+__lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.reader"]  # only text needs it
+
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -12,6 +14,7 @@ from ..columns.exact import FLOAT_BITS
 from ..columns.typed import Column, NumericColumn
 from ..errors import DataError, LimitError, NoUniqueAnswerError, RegressionError
 from ..limits import MAX_DEGREE, MAX_POWER_DIGITS, MAX_ROW_DIGITS, MAX_TERMS, MAX_WORK
+from ..reader import explain_quantities
 from ..regression.expressions import ROUNDING_OPERATORS, Expression
 from ..regression.sums import SumsOfProducts
 from ..regression.terms import CONSTANT, Formula, Levels, Term
@@ -99,6 +102,9 @@ def validate_levels(formula: Formula, levels: Levels, row_count: int) -> None:
     for name, names in levels.items():
         if len(names) == 1:
             raise build_constant_error(f"{name} is {names[0]!r} in every row")
+        is_distinct = len(names) == row_count > 2 or len(names) > max(3, row_count / 2)
+        if is_distinct and name not in baselines and (cause := explain_quantities(name, names)):
+            raise DataError(f"{cause} If they are categories, use factor() in a formula.")
         if len(names) == row_count > 2 or len(names) > max(MAX_RARE_LEVELS, row_count / 2):
             raise _build_identifier_error(name, len(names), row_count)
         if baselines.get(name) not in (None, *names):

@@ -9,7 +9,9 @@ import csv
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import groupby, takewhile
 
+from ..render.text import format_lines
 from .cells import (
     DIGITS_TO_ZERO,
     TEXT,
@@ -36,6 +38,7 @@ from .rows import (
 from .selection import find_named_columns, find_named_header, restrict_layout
 
 DELIMITERS = "\t;|,"  # the first wins a tie, because commas also occur inside numbers
+MIN_WIDE_ROW_LENGTH = 4
 
 
 def detect_layout(lines: list[str], options: ReadOptions) -> Layout:
@@ -73,6 +76,7 @@ def detect_layout(lines: list[str], options: ReadOptions) -> Layout:
             "count the lines from 1",
             ("header", records[0].line, "if that line is the header"),
         )
+    _validate_no_wide_rows(layout, records, options)
     layout = resolve_numeric_header(layout, records, options._replace(header=header))
     all_columns = range(len(layout.types))
     layout = layout._replace(scope=ColumnScope(layout.types, all_columns, all_columns))
@@ -162,7 +166,10 @@ def _infer_layout(
         if earlier and (earlier[-1] in above or len(earlier[-1].cells) != len(types)):
             return _infer_layout(earlier, lines, delimiter, options)
 
-    candidates = [split_names(record, lines, delimiter, types, data) for record in above]
+    if data:
+        candidates = [split_names(record, lines, delimiter, types, data) for record in above]
+    else:  # in a table of text, any later row may show that the rows have names
+        candidates = [split_names(above[0], lines, delimiter, types, above[1:]), *above[1:]]
     if options.header is not None:
         header = candidates[0] if options.header else None
     elif data:
@@ -174,6 +181,43 @@ def _infer_layout(
         return Layout(delimiter, types, None, (full_rows or data)[0].line, {})
     subheaders = find_subheaders([r for r in above if r.line > header.line], types) if data else {}
     return Layout(delimiter, types, None, 0, subheaders).apply_header(header)
+
+
+def _validate_no_wide_rows(layout: Layout, records: list[Record], options: ReadOptions) -> None:
+    """Raise DataError if the table starts with rows of numbers that are much wider than the rest.
+
+    A sheet often has the same series twice: in rows, and below them in columns.
+    """
+    first_line = layout.header.line if layout.header else layout.first_line
+    rows = [record for record in records if record.line >= first_line]
+    if options.header or not rows or _count_adjacent_values(rows[0].cells) < MIN_WIDE_ROW_LENGTH:
+        return
+    widths = [_measure_width(record.cells) for record in rows]
+    median = sorted(widths)[(len(widths) - 1) // 2]
+    wide = list(takewhile(lambda record: _count_adjacent_values(record.cells) >= 2 * median, rows))
+    lines = [record.line for record in wide if record.line not in options.keep]
+    if lines and widths[len(wide)] <= median:
+        raise options.build_error(
+            f"The numbers on {format_lines(lines)} span many more columns than the rows below",
+            "save each table separately",
+            (
+                "skip",
+                options.skip.include_lines([], (1, lines[-1])),
+                "to read the table below them",
+            ),
+            ("header", first_line, "if they start one table with that header"),
+            ("keep", options.keep.include_lines(lines), "if it is all data"),
+        )
+
+
+def _count_adjacent_values(row: Row) -> int:
+    return max((len(list(run)) for key, run in groupby(row, is_value) if key), default=0)
+
+
+def _measure_width(row: Row) -> int:
+    """Return the number of cells from the first filled one to the last."""
+    filled = [index for index, cell in enumerate(row) if cell.strip()]
+    return filled[-1] - filled[0] + 1
 
 
 def _is_full_row(row: Row, types: ColumnTypes) -> bool:

@@ -77,7 +77,11 @@ def choose_separator(profile: ColumnProfile, context: set[str], delimiter: str) 
             return "."
         is_european = delimiter == ";" or "€" in units or "," in context
         is_likely = context == {"."} or not is_european
-        if written == "." and is_likely and not _has_inconsistent_decimals(profile):
+        # A program that delimits with commas and writes 15.8 does not write 2001 as 2.001.
+        is_certain = context == {"."} and delimiter == ","
+        if written == "." and (
+            is_certain or (is_likely and not _has_inconsistent_decimals(profile))
+        ):
             return "."
     if options.decimal:
         return options.decimal
@@ -176,6 +180,7 @@ def _validate_number(cell: Cell, profile: ColumnProfile, separator: str) -> None
     if len(cell.text.strip()) > MAX_CELL_LENGTH:
         raise build_limit_error(f"{MAX_CELL_LENGTH} characters for a number")
     if not (number := match_number(cell.text.translate(DIGITS_TO_ZERO))):
+        profile.validate_not_quantity(cell)
         raise profile.build_cell_error(cell, "is not a number, in a numeric column")
     if separator not in number.separators:
         problem = f"is not a number if the decimal separator is {separator!r}"

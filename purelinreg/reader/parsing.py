@@ -84,6 +84,7 @@ def _validate_levels(profile: ColumnProfile) -> None:
     levels, options = profile.levels, profile.options
     words = [cell for cell in levels.values() if classify_cell(cell.text) != NUMBER]
     if words and len(levels) > 2 * len(words):  # such as measurements, most of them "below limit"
+        profile.validate_not_quantity(words[0])
         raise options.build_error(
             f"{profile.name} has {words[0]}, which is not a number, among mostly numeric levels",
             "correct the cell, or use factor() in a formula if the column holds categories",

@@ -4,7 +4,7 @@ Alone, 1,200 and 01/02/2024 each have two meanings, and the cell that decides ma
 the file. Each kind of evidence is searched for when a format first depends on it.
 """
 
-__lazy_modules__ = [f"{__package__}.dates"]
+__lazy_modules__ = [f"{__package__}.dates", f"{__package__}.quantities"]
 
 import re
 from collections import Counter
@@ -33,6 +33,7 @@ from .cells import (
 from .dates import match_date, parse_formatted_date, split_time
 from .numbers import aggregate_values, parse_numbers
 from .options import STRINGS, ReadOptions, Suggestion
+from .quantities import explain_quantities
 
 DATE_SAMPLE_SIZE = 20  # the cells that are tried against the option date_format
 MAX_DISTINCT_CELLS = 1000  # that validate a text column; a model has fewer levels
@@ -108,6 +109,12 @@ class ColumnProfile:
             usual.append(("missing", [text, *options.missing], "if it is a missing value"))
         message = f"{cell.format_with_location(self.name)}, which {problem}"
         return options.build_error(message, "correct the cell", *usual, *suggestions)
+
+    def validate_not_quantity(self, cell: Cell) -> None:
+        """Raise DataError if `cell` is a value such as 10.8k, whose row no option should drop."""
+        location = f"{self.name} on line {cell.line}" if cell.line else self.name
+        if explanation := explain_quantities(location, [cell.text]):
+            raise DataError(explanation)
 
     # Text
 

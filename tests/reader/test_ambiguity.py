@@ -381,3 +381,61 @@ def test_chunks_keep_all_the_evidence_for_a_format(seed):
         patch.setattr("purelinreg.reader.body.BATCH_CHARACTER_COUNT", 100)
         patch.setattr("purelinreg.reader.pipeline.SAMPLE_LINE_COUNT", 20)
         assert read_x(plr.read_csv_chunks) == read_x(lambda file: [plr.read_csv(file)])
+
+
+SERIES_IN_ROWS = "2001,2002,2003,2004,2005\n2,4,5,4,7\n"
+
+
+@pytest.mark.parametrize("padding", ["", ",,,"])
+@pytest.mark.parametrize(
+    "top",
+    [SERIES_IN_ROWS, SERIES_IN_ROWS + "\n", "1,2,3,4,5\n2,4,5,4,7\n", "x,1,2,3,4\ny,2,4,5,4\n"],
+)
+def test_rows_of_numbers_that_are_much_wider_than_the_table_are_never_part_of_it(top, padding):
+    text, options = top + ROWS.replace("\n", padding + "\n"), {}
+    try:
+        parse_csv(text)
+    except plr.DataError as error:
+        options["skip"] = re.search(r'skip="(.*?)"', str(error))[1]
+    table = parse_csv(text, columns=[1, 2], **options)
+    assert [list(table[name]) for name in table] == [X, Y]
+
+
+def test_wide_rows_are_data_or_a_header_with_the_suggested_option():
+    text = SERIES_IN_ROWS + ROWS.replace("\n", ",,,\n")
+    with assert_raises(plr.DataError, "lines 1 and 2", "header=1", 'keep="1-2"'):
+        parse_csv(text)
+    assert len(parse_csv(text, header=1)) == 6
+    assert len(parse_csv(text, keep="1-2")) == 7
+
+
+@pytest.mark.parametrize(
+    ("cells", "terms"),
+    [
+        (["10:20", "10:22", "10:26", "10:29", "10:33"], ["'10:20'", "duration"]),
+        (["1:02:03", "0:59:10", "1:02:03", "1:10:00", "0:45:07"], ["duration"]),
+        (["1h 30m", "1h 35m", "2h 5m", "2h 10m", "3h 0m"], ["duration"]),
+        (["4100", "4400", "10.8k", "12k", "9900"], ["line 4", "'10.8k'", "suffix"]),
+        (["900", "$1.2M", "$3.4M", "$5M", "$6M"], ["'M'", "suffix"]),
+        (["26.2 °C", "27.0 °C", "27.5 °C", "27.5 °C", "-3.1 °C"], ["'°C'", "suffix"]),
+    ],
+)
+@pytest.mark.parametrize("arguments", [["--x", "v", "--y", "y"], ["--x", "y", "--y", "v"], []])
+def test_a_duration_or_a_suffix_is_named_and_no_option_drops_its_row(cli, cells, terms, arguments):
+    text = "v,y\n" + "".join(f"{cell},{y}\n" for cell, y in zip(cells, Y, strict=True))
+    message = cli.get_error("fit", text, *arguments)
+    assert contains_terms(message, "v", "plain numbers", *terms) and "--" not in message
+
+
+def test_times_and_repeated_quantities_are_still_text():
+    table = parse_csv("time,dose,y\n8:02,5 mg,1\n8:03,5 mg,3\n8:05,10 mg,6\n8:08,10 mg,8\n")
+    assert list(table["time"]) == ["8:02", "8:03", "8:05", "8:08"]
+    assert plr.fit(table["dose"], table["y"]).coefficients == {"dose[5 mg]": -5}
+
+
+def test_an_error_about_too_few_rows_counts_those_that_were_dropped(cli):
+    message = cli.get_error("fit", "x,y\n1,2\n2,\n3,NA\n")
+    assert contains_terms(message, "too few", "2 rows", "missing value in y", "lines 3 and 4")
+    assert contains_terms(
+        cli.get_error("fit", "x,y\n1,2\n2,\n3,NA\n", "--skip", 2, "--x", 1, "--y", 2), "2 rows"
+    )
