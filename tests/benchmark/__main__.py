@@ -11,9 +11,15 @@ from pathlib import Path
 
 import purelinreg
 
-from . import baseline, functions, growth, targets
+from . import baseline, functions, growth, hard_cases, targets
 
-PARTS = {"targets": targets, "baseline": baseline, "functions": functions, "growth": growth}
+PARTS = {
+    "targets": targets,
+    "hard-cases": hard_cases,
+    "baseline": baseline,
+    "functions": functions,
+    "growth": growth,
+}
 PEERS = ["numpy", "pandas", "scikit-learn", "statsmodels", "sympy"]
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmark", description=__doc__)

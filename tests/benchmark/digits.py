@@ -15,7 +15,7 @@ from sklearn.linear_model import LinearRegression
 import purelinreg as plr
 
 from .. import nist
-from ..support import estimates
+from ..support import get_estimates
 
 
 def solve_with_each_library(case):
@@ -26,8 +26,8 @@ def solve_with_each_library(case):
     design_matrix = sm.add_constant(terms) if has_intercept else terms
     estimator = LinearRegression(fit_intercept=has_intercept).fit(terms, y)
     return [
-        [float(b) for b in estimates(plr.fit(case.rows, case.y, **case.options))],
-        [float(b) for b in estimates(plr.fit(rows, y, **case.options))],
+        [float(b) for b in get_estimates(plr.fit(case.rows, case.y, **case.options))],
+        [float(b) for b in get_estimates(plr.fit(rows, y, **case.options))],
         [*([estimator.intercept_] if has_intercept else []), *estimator.coef_],
         sm.OLS(y, design_matrix).fit().params,
         numpy.linalg.lstsq(design_matrix, y)[0],

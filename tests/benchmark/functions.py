@@ -4,9 +4,7 @@ Both sides start from the same Python lists or file, and return one number that 
 """
 
 import statistics
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import numpy
 import pandas
@@ -19,8 +17,23 @@ from statsmodels.stats import diagnostic, stattools
 import purelinreg as plr
 from purelinreg.testing import assert_least_squares
 
-from .inputs import generate_features, generate_groups, generate_points, write_csv, write_workbook
-from .timing import COMMAND, assert_close, format_duration, time_functions, time_processes
+from .inputs import (
+    generate_features,
+    generate_groups,
+    generate_points,
+    write_csv,
+    write_wide_csv,
+    write_workbook,
+)
+from .timing import (
+    COMMAND,
+    MIN_SPEEDUP,
+    Job,
+    assert_close,
+    format_duration,
+    time_functions,
+    time_processes,
+)
 
 ROW_COUNTS = (30, 100_000)
 HEADER = [
@@ -29,30 +42,31 @@ HEADER = [
     *(f"{library}, {n:,} rows" for n in ROW_COUNTS for library in ("purelinreg", "Peer")),
 ]
 METRICS = ["mean_absolute_error", "mean_squared_error", "root_mean_squared_error", "r2_score"]
+MIN_LESSON_SPEEDUP = 0.5  # the plain code of the lesson may take twice as long on the large input
 FORMULA = "log(y) ~ log(x) * g"
 
 
-class Job(NamedTuple):
-    name: str
-    run: Callable
-    peer_name: str = ""
-    run_peer: Callable | None = None
-
-
 def generate_rows(directory):
+    for generate_jobs in generate_released_jobs, _generate_new_jobs:
+        for small, large in zip(*(generate_jobs(directory, n) for n in ROW_COUNTS), strict=True):
+            yield [f"`{small.name}`", small.peer_name, *_time_job(small), *_time_job(large)]
+    for commands in zip(*(build_commands(directory, n) for n in ROW_COUNTS), strict=True):
+        results = time_processes(*([*COMMAND, *argv] for _, argv in commands), rounds=2)
+        small, large = (format_duration(result.seconds) for result in results)
+        yield [f"`purelinreg {commands[0][0]}`", "", small, "", large, ""]
+
+
+def generate_released_jobs(directory, row_count):
+    """Yield the jobs that the last release can run too."""
     for generate_jobs in (
+        _generate_lesson_jobs,
         _generate_fit_jobs,
         _generate_reader_jobs,
         _generate_inference_jobs,
         _generate_formula_jobs,
         _generate_output_jobs,
     ):
-        for small, large in zip(*(generate_jobs(directory, n) for n in ROW_COUNTS), strict=True):
-            yield [f"`{small.name}`", small.peer_name, *_time_job(small), *_time_job(large)]
-    for commands in zip(*(_build_commands(directory, n) for n in ROW_COUNTS), strict=True):
-        results = time_processes(*([*COMMAND, *argv] for _, argv in commands), rounds=2)
-        small, large = (format_duration(result.seconds) for result in results)
-        yield [f"`purelinreg {commands[0][0]}`", "", small, "", large, ""]
+        yield from generate_jobs(directory, row_count)
 
 
 def _time_job(job):
@@ -66,25 +80,39 @@ def _time_job(job):
     return map(format_duration, times)
 
 
+def _generate_lesson_jobs(directory, row_count):
+    x, y = generate_points(row_count)
+    predictions = plr.fit(x, y).predict(x)
+    min_speedup = MIN_LESSON_SPEEDUP if row_count == ROW_COUNTS[-1] else MIN_SPEEDUP
+
+    for function in plr.sum_formula, plr.deviation_formula:
+        yield Job(
+            function.__name__, lambda function=function: float(function(x, y).slope),
+            "`statistics`", lambda: statistics.linear_regression(x, y).slope, min_speedup,
+        )  # fmt: skip
+    yield Job(
+        "train_test_split", lambda: plr.train_test_split(x, y, random_state=1)[1][0],
+        "scikit-learn", lambda: model_selection.train_test_split(x, y, random_state=1)[1][0],
+        min_speedup,
+    )  # fmt: skip
+    for name in METRICS:
+        run, run_peer = (partial(getattr(m, name), y, predictions) for m in (plr, metrics))
+        yield Job(name, run, "scikit-learn", run_peer, min_speedup)
+
+
 def _generate_fit_jobs(directory, row_count):
     x, y = generate_points(row_count)
     rows = [[value] for value in x]
     model, estimator = plr.fit(x, y), linear_model.LinearRegression().fit(rows, y)
-    predictions = model.predict(x)
 
-    for function in (plr.sum_formula, plr.deviation_formula, plr.fit):
-        yield Job(
-            function.__name__, lambda function=function: function(x, y).slope,
-            "`statistics`", lambda: statistics.linear_regression(x, y).slope,
-        )  # fmt: skip
+    yield Job(
+        "fit", lambda: plr.fit(x, y).slope,
+        "`statistics`", lambda: statistics.linear_regression(x, y).slope,
+    )  # fmt: skip
     yield Job("fit", lambda: plr.fit(x, y).slope, "NumPy", lambda: numpy.polyfit(x, y, 1)[0])
     yield Job(
         "LinearRegression", lambda: plr.LinearRegression().fit(rows, y).coef_[0],
         "scikit-learn", lambda: linear_model.LinearRegression().fit(rows, y).coef_[0],
-    )  # fmt: skip
-    yield Job(
-        "train_test_split", lambda: plr.train_test_split(x, y, random_state=1)[1][0],
-        "scikit-learn", lambda: model_selection.train_test_split(x, y, random_state=1)[1][0],
     )  # fmt: skip
     yield Job(
         "predict", lambda: model.predict(x)[0],
@@ -98,9 +126,6 @@ def _generate_fit_jobs(directory, row_count):
         "cross_validate", lambda: plr.cross_validate(x, y).folds[0].r_squared,
         "scikit-learn", lambda: model_selection.cross_val_score(estimator, rows, y)[0],
     )  # fmt: skip
-    for name in METRICS:
-        run, run_peer = (partial(getattr(m, name), y, predictions) for m in (plr, metrics))
-        yield Job(name, run, "scikit-learn", run_peer)
     yield Job("solve(Sums + Sums)", lambda: plr.solve(model.sums + model.sums))
     yield Job("gradient_descent", lambda: plr.gradient_descent(x, y))
     yield Job("assert_least_squares", lambda: assert_least_squares(x, y, slope=model.slope))
@@ -213,7 +238,29 @@ def _generate_output_jobs(directory, row_count):
     yield Job("report", lambda: plr.report(model, x, y))
 
 
-def _build_commands(directory, row_count):
+def _generate_new_jobs(directory, row_count):
+    x, y = generate_points(row_count)
+    yield Job("plot_scatter", lambda: plr.plot_scatter(x, y).svg)
+    yield Job("plot_histogram", lambda: plr.plot_histogram(y).svg)
+
+    path = write_csv(directory, row_count)
+    table, frame = plr.read_csv(path), pandas.read_csv(path)
+
+    def select_last_y(rows):
+        return list(rows[(rows["x"] > 20) & ~(rows["y"] < 50)]["y"][-1:]).pop()
+
+    yield Job(
+        "table[mask]", lambda: select_last_y(table), "pandas", lambda: select_last_y(frame)
+    )  # fmt: skip
+    yield Job("str(table)", lambda: str(table))
+    wide_path, names = write_wide_csv(directory, row_count, 9), ["x3", "y"]
+    yield Job(
+        "read_csv(columns=...), 2 of 10", lambda: plr.read_csv(wide_path, columns=names)["y"][-1],
+        "pandas", lambda: pandas.read_csv(wide_path, usecols=names)["y"].iloc[-1],
+    )  # fmt: skip
+
+
+def build_commands(directory, row_count):
     """Return the name and the arguments of each command. `predict` reads the saved model."""
     path = write_csv(directory, row_count)
     model_path, csv_path, html_path = (

@@ -35,6 +35,7 @@ def generate_rows(directory):
 def _build_jobs(directory, row_count):
     x, y = generate_points(row_count)
     model, path = plr.fit(x, y), write_csv(directory, row_count)
+    table = plr.read_csv(path)
     predictions, output_path = model.predict(x), str(directory / "predictions.csv")
 
     def run_command(*argv):
@@ -55,6 +56,12 @@ def _build_jobs(directory, row_count):
         "plot_fit": lambda: plr.plot_fit(model, x, y).svg,
         "plot_features": lambda: plr.plot_features(model, x, y).svg,
         "plot_residuals": lambda: plr.plot_residuals(model, x, y).svg,
+        "plot_scatter": lambda: plr.plot_scatter(x, y).svg,
+        "plot_histogram": lambda: plr.plot_histogram(y).svg,
+        "table[mask]": lambda: table[table["x"] > 20]["y"],
+        "cross_validate, leave-one-out on a tenth of the rows": lambda: plr.cross_validate(
+            x[::10], y[::10], folds=row_count // 10
+        ),
         "report": lambda: plr.report(model, x, y),
         "--save-predictions": lambda: run_command("fit", "--save-predictions", output_path),
     }

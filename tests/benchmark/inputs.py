@@ -2,9 +2,11 @@
 
 __lazy_modules__ = ["openpyxl"]  # most parts of the benchmark do not need it
 
+import os
 import random
 from datetime import datetime, timedelta
 from functools import cache
+from pathlib import Path
 
 import openpyxl
 
@@ -51,6 +53,22 @@ def write_csv(directory, row_count, line_format="fixed decimals"):
         header = "x y\n" if line_format == "space-delimited" else "x,y\n"
         lines = map(LINE_FORMATS[line_format], *generate_points(row_count), strict=True)
         path.write_text(header + "".join(lines))
+    return str(path)
+
+
+def get_salary_path(directory):
+    """Return the path of the salary data or, without PURELINREG_DATA, of 30 synthetic rows."""
+    path = Path(os.environ.get("PURELINREG_DATA", directory), "Salary_dataset.csv").resolve()
+    return str(path) if path.exists() else write_csv(directory, 30)
+
+
+def write_wide_csv(directory, row_count, feature_count):
+    """Write `generate_features` to a file in `directory`, as x0, x1, ... and y. Return its path."""
+    path = directory / f"{row_count} by {feature_count}.csv"
+    rows, y = generate_features(row_count, feature_count)
+    header = [*(f"x{j}" for j in range(feature_count)), "y"]
+    lines = [header, *([*row, value] for row, value in zip(rows, y, strict=True))]
+    path.write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
     return str(path)
 
 

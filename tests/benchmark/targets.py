@@ -1,6 +1,5 @@
 """Compare purelinreg with its speed and memory targets."""
 
-import os
 import re
 import statistics
 import time
@@ -10,7 +9,7 @@ import sympy
 
 import purelinreg as plr
 
-from .inputs import generate_features, generate_points, write_csv
+from .inputs import generate_features, generate_points, get_salary_path, write_csv, write_wide_csv
 from .timing import (
     COMMAND,
     assert_close,
@@ -65,9 +64,9 @@ def generate_rows(directory):
 
 
 def _measure_small_file(directory):
-    salary_path = Path(os.environ.get("PURELINREG_DATA", directory), "Salary_dataset.csv")
-    path = str(salary_path) if salary_path.exists() else write_csv(directory, 30)
-    result, peer_result = _time_fit_command(path, "--test-size", "0.2", rounds=4)
+    result, peer_result = _time_fit_command(
+        get_salary_path(directory), "--test-size", "0.2", rounds=4
+    )
     work = "`purelinreg fit` with a split, 30 rows, whole process"
     return format_speedup(work, PANDAS_NAME, result.seconds, peer_result.seconds, 25)
 
@@ -82,11 +81,8 @@ def _measure_large_files(directory):
 
 
 def _measure_check_command(directory):
-    path, (rows, y) = directory / "wide.csv", generate_features(5000, 50)
-    header = [*(f"x{j}" for j in range(50)), "y"]
-    lines = [header, *([*row, value] for row, value in zip(rows, y, strict=True))]
-    path.write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
-    commands = ([*COMMAND, name, str(path)] for name in ("check", "fit"))
+    path = write_wide_csv(directory, 5000, 50)
+    commands = ([*COMMAND, name, path] for name in ("check", "fit"))
     check, fit = time_processes(*commands, rounds=1)
     work = "`purelinreg check`, 5,000 rows of 50 floats"
     return _format_time_ratio(work, "`fit`", check.seconds, fit.seconds, 3)

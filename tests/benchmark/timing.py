@@ -7,6 +7,7 @@ import sys
 import time
 import timeit
 import tracemalloc
+from collections.abc import Callable
 from typing import NamedTuple
 
 # A child inherits its parent's peak memory, so a small intermediate process does the measuring.
@@ -20,7 +21,17 @@ print(json.dumps([seconds, peak * (1 if sys.platform == "darwin" else 1024), out
 """
 COMMAND = ["-m", "purelinreg"]
 MIN_SAMPLE_SECONDS = 0.01  # a faster job is repeated in a loop
-MAX_SAMPLING_SECONDS = 1.0  # no further round starts after this long
+MIN_SPEEDUP = 0.8  # nothing may take a quarter longer than it did in the last release
+
+
+class Job(NamedTuple):
+    """Work to time. If it has a peer, both return one number, and the numbers must agree."""
+
+    name: str
+    run: Callable
+    peer_name: str = ""
+    run_peer: Callable | None = None
+    min_speedup: float = MIN_SPEEDUP  # over the last release
 
 
 class ProcessResult(NamedTuple):
@@ -29,10 +40,13 @@ class ProcessResult(NamedTuple):
     stdout: str
 
 
-def time_functions(*jobs, max_rounds=5):
-    """Return the minimum time of each job. They alternate, so that load affects them equally."""
+def time_functions(*jobs, max_rounds=5, max_seconds=1.0):
+    """Return the minimum time of each job. They alternate, so that load affects them equally.
+
+    No further round starts after `max_seconds`.
+    """
     timers = [timeit.Timer(job, setup="import gc; gc.enable()") for job in jobs]
-    deadline = time.perf_counter() + MAX_SAMPLING_SECONDS
+    deadline = time.perf_counter() + max_seconds
     samples = [[timer.timeit(1) for timer in timers]]
     while len(samples) < max_rounds and time.perf_counter() < deadline:
         loop_counts = [max(1, int(MIN_SAMPLE_SECONDS / seconds)) for seconds in samples[-1]]
@@ -41,9 +55,9 @@ def time_functions(*jobs, max_rounds=5):
     return [min(times) for times in zip(*samples, strict=True)]
 
 
-def time_processes(*commands, rounds):
+def time_processes(*commands, rounds, cwd=None):
     """Return the fastest ProcessResult of each list of Python arguments, including start-up."""
-    samples = [[_run_process(arguments) for arguments in commands] for _ in range(rounds)]
+    samples = [[_run_process(arguments, cwd) for arguments in commands] for _ in range(rounds)]
     return [min(results) for results in zip(*samples, strict=True)]
 
 
@@ -58,7 +72,7 @@ def measure_peak_memory(job):
 def assert_close(actual, expected, tolerance=1e-7):
     """Exit unless both sides of a comparison computed the same result."""
     if not math.isclose(float(actual), float(expected), rel_tol=tolerance):
-        raise SystemExit(f"The results differ: purelinreg has {actual}, and its peer {expected}.")
+        raise SystemExit(f"The results differ: purelinreg has {actual}, and the other {expected}.")
 
 
 def format_duration(seconds):
@@ -78,7 +92,7 @@ def format_speedup(work, peer_name, seconds, peer_seconds, min_speedup):
     ]  # fmt: skip
 
 
-def _run_process(arguments):
+def _run_process(arguments, cwd):
     command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, *arguments]
-    stdout = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    stdout = subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE).stdout
     return ProcessResult(*json.loads(stdout))
