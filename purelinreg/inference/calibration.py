@@ -24,10 +24,8 @@ measurements are of different specimens, and their mean estimates nothing.
 
 from fractions import Fraction
 
-from ..columns.exact import RationalColumn
 from ..regression.least_squares import Solution
-from ..regression.variance import compute_variance
-from .anova import ExtraSumOfSquares
+from .distributions import to_statistic
 from .estimates import LinearEstimate, compute_critical_value, estimate_combination
 
 MAX_FIELLER_G = Fraction(1, 10)  # above this, the delta method's interval is too narrow
@@ -51,13 +49,9 @@ def compute_fieller_g(solution: Solution, level: float) -> Fraction:
     return compute_critical_value(level, solution.df) ** 2 * slope_variance / solution.b[-1] ** 2
 
 
-def run_replicate_test(
-    solution: Solution, y0: RationalColumn, error_variance: Fraction
-) -> tuple[float, float]:
-    """Return F and p for the null hypothesis that y₀ are replicates, or nan if s is 0 or undefined.
+def compute_replicate_f(solution: Solution, variance: Fraction, error_variance: Fraction) -> float:
+    """Return the F of replicates with this sample variance. It requires df > 0 and RSS > 0.
 
     `error_variance` is that of one measurement, in units of σ².
     """
-    k = len(y0)
-    within = ExtraSumOfSquares(k * compute_variance(y0) / error_variance, k - 1)
-    return within.run_f_test(solution.rss, solution.df)
+    return to_statistic(variance / error_variance / solution.residual_variance)

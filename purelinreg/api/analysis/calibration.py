@@ -12,10 +12,11 @@ from ...errors import DataError, NoUniqueAnswerError, RegressionError
 from ...inference.calibration import (
     MAX_FIELLER_G,
     compute_fieller_g,
+    compute_replicate_f,
     estimate_inverse,
     invert_line,
-    run_replicate_test,
 )
+from ...inference.distributions import compute_f_p_value
 from ...inference.estimates import Interval
 from ...inputs.conversion import to_numeric_column
 from ...inputs.notation import format_formula
@@ -32,8 +33,9 @@ from .notes import NO_DEGREES_OF_FREEDOM
 
 # Responses are not replicates if they vary far more than the residuals, and either significantly
 # or over a large part of the fitted range. The latter decides if few standards leave F weak.
-MAX_VARIANCE_RATIO = 16
-REPLICATE_SIGNIFICANCE_LEVEL = 0.001
+MAX_REPLICATE_F = 16
+MAX_ORDINARY_F = 4  # above this, a significant F gets a warning
+SIGNIFICANCE_LEVEL = 0.001
 MAX_RELATIVE_DEVIATION = Fraction(1, 20)  # their standard deviation, over the line's range of y
 
 
@@ -58,7 +60,11 @@ def inverse_predict(
     responses = _validate_calibration(fitted, y)
     level, error_variance = validate_level(level), get_error_variance(fitted, weight)
     solution, [feature] = fitted.solution, fitted.features
-    notes = _check_replicates(fitted, responses, error_variance)
+    count, notes = len(responses), []
+    variance = compute_variance(responses) * count / (count - 1) if count > 1 else Fraction(0)
+    cause = _explain_undefined(fitted, variance, error_variance)
+    if variance:
+        notes += _check_replicates(fitted, count, variance, None if cause else error_variance)
 
     x = invert_line(solution, responses.compute_mean())
     if feature.is_date and not is_in_calendar(x):
@@ -66,10 +72,10 @@ def inverse_predict(
     point = NumericColumn.from_column(RationalColumn.from_fractions([x]))
     notes += [extrapolation.note for extrapolation in feature.find_extrapolations(point)]
     standard_error, interval = None, UNDEFINED_INTERVAL
-    if cause := _explain_undefined(fitted, responses, error_variance):
+    if cause or error_variance is None:
         notes.append(f"The standard error and the interval are undefined because {cause}.")
-    elif error_variance is not None:
-        estimate = estimate_inverse(solution, x, error_variance / len(responses))
+    else:
+        estimate = estimate_inverse(solution, x, error_variance / count)
         standard_error, g = estimate.standard_error, compute_fieller_g(solution, level)
         if g >= 1:
             notes.append(
@@ -82,7 +88,7 @@ def inverse_predict(
                 notes.append("The slope is imprecise, so the interval is too narrow.")
     error = to_float(standard_error, "the standard error")
     return InversePrediction(
-        to_float(x, feature.name), error, interval, level, tuple(notes), feature, len(responses)
+        to_float(x, feature.name), error, interval, level, tuple(notes), feature, count
     )
 
 
@@ -128,25 +134,27 @@ def _validate_calibration(fitted: FittedModel, y: Any) -> NumericColumn:
 
 
 def _check_replicates(
-    fitted: FittedModel, responses: NumericColumn, error_variance: Fraction | None
+    fitted: FittedModel, count: int, variance: Fraction, error_variance: Fraction | None
 ) -> list[str]:
-    """Return any warning about their variance, or raise DataError if they are not replicates."""
-    solution, [feature], k = fitted.solution, fitted.features, len(responses)
-    if k == 1:
-        return []
-    f = p = math.nan
-    if error_variance is not None and not fitted.is_perfect:
-        f, p = run_replicate_test(solution, responses, error_variance)
-    deviation = compute_square_root(compute_variance(responses) * k / (k - 1))
+    """Return any warning about the responses' `variance`. Raise DataError if it is too large.
+
+    `error_variance` is None if the residuals cannot estimate the variance of a response.
+    """
+    solution, [feature] = fitted.solution, fitted.features
+    f, is_significant = math.inf, False
+    if error_variance is not None:
+        f = compute_replicate_f(solution, variance, error_variance)
+        if f <= MAX_ORDINARY_F:
+            return []
+        is_significant = compute_f_p_value(f, count - 1, solution.df) < SIGNIFICANCE_LEVEL
     x_bounds = [feature.low, feature.high, *([] if solution.has_intercept else [Fraction(0)])]
     y_range = abs(solution.b[-1]) * (max(x_bounds) - min(x_bounds))
-    is_significant = p < REPLICATE_SIGNIFICANCE_LEVEL
-    is_wide = deviation > MAX_RELATIVE_DEVIATION * y_range
-    if (is_significant or is_wide) and (math.isnan(f) or f > MAX_VARIANCE_RATIO):
+    deviation = compute_square_root(variance)
+    if f > MAX_REPLICATE_F and (is_significant or deviation > MAX_RELATIVE_DEVIATION * y_range):
         raise DataError(
-            f"The {k:,} values of y are not replicates of one sample: their standard deviation, "
-            f"{format_number(deviation, 3)}, is far more than the line's residuals can explain. "
-            "Run the inverse prediction once for each sample."
+            f"The {count:,} values of y are not replicates of one sample: their standard "
+            f"deviation, {format_number(deviation, 3)}, is far more than the line's residuals can "
+            "explain. Run the inverse prediction once for each sample."
         )
     if is_significant:
         return ["The replicates vary more than the residuals do, so the interval is too narrow."]
@@ -154,13 +162,13 @@ def _check_replicates(
 
 
 def _explain_undefined(
-    fitted: FittedModel, responses: NumericColumn, error_variance: Fraction | None
+    fitted: FittedModel, variance: Fraction, error_variance: Fraction | None
 ) -> str:
     """Return the reason that the standard error is undefined, or "" if it is defined."""
     if not fitted.solution.df:
         return NO_DEGREES_OF_FREEDOM
     if error_variance is None:
         return "the weight of a response is unknown"
-    if fitted.is_perfect and compute_variance(responses):
+    if variance and fitted.is_perfect:
         return "the line fits perfectly, so its residuals cannot estimate the replicates' error"
     return ""
