@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import io
+import time
 
 import purelinreg as plr
 from purelinreg.cli.main import main
@@ -18,7 +19,8 @@ def generate_rows(directory):
     small_jobs, large_jobs = (_build_jobs(directory, row_count) for row_count in ROW_COUNTS)
     for name, small_job in small_jobs.items():
         large_job = large_jobs[name]
-        small_seconds, large_seconds = time_functions(small_job, large_job)
+        # Other processes interrupt a long job more often, so this compares processor time.
+        small_seconds, large_seconds = time_functions(small_job, large_job, clock=time.process_time)
         ratios = [
             large_seconds / small_seconds,
             measure_peak_memory(large_job) / measure_peak_memory(small_job),

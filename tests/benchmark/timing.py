@@ -40,12 +40,12 @@ class ProcessResult(NamedTuple):
     stdout: str
 
 
-def time_functions(*jobs, max_rounds=5, max_seconds=1.0):
+def time_functions(*jobs, max_rounds=5, max_seconds=1.0, clock=time.perf_counter):
     """Return the minimum time of each job. They alternate, so that load affects them equally.
 
     No further round starts after `max_seconds`.
     """
-    timers = [timeit.Timer(job, setup="import gc; gc.enable()") for job in jobs]
+    timers = [timeit.Timer(job, setup="import gc; gc.enable()", timer=clock) for job in jobs]
     deadline = time.perf_counter() + max_seconds
     samples = [[timer.timeit(1) for timer in timers]]
     while len(samples) < max_rounds and time.perf_counter() < deadline:
