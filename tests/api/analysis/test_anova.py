@@ -120,3 +120,18 @@ def test_the_printed_table():
         ["g", "2", "28", "14", "7", f"{p:.3g}"],
         ["residuals", "3", "6", "2"],
     ]
+
+
+def test_the_alternatives_that_an_error_suggests_compare_the_models():
+    restricted, full = fit_formula("y ~ I(dose + age)"), fit_formula("y ~ dose + age")
+    with assert_raises(plr.RegressionError, "run_wald_test"):
+        plr.anova(restricted, full)
+    ratio = restricted.residual_sum_of_squares / full.residual_sum_of_squares
+    f = float((ratio - 1) * full.residual_df)
+    assert plr.run_wald_test(full, {"dose": 1, "age": -1}).f == build_approx(f)
+
+    with assert_raises(plr.RegressionError, "cross_validate"):
+        plr.anova(fit_formula("log(y) ~ 1"), full)
+    # The scores are in the units of y: each fold is predicted by the other's geometric mean.
+    scores = plr.cross_validate({"y": [1, 4, 2, 8]}, formula="log(y) ~ 1", folds=2)
+    assert scores.mae == build_approx((3 + 0 + 0 + 6) / 4)
