@@ -14,11 +14,12 @@ values, such as x or log(x), of which the terms are exact powers and products.
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from ..columns.exact import FLOAT_ROUNDING_ERROR
 from .expressions import LOGARITHMS, Expression
-from .factorization import Factorization
+from .factorization import AuxiliaryRegression, Factorization
 from .sums import SumsOfProducts
 from .terms import CONSTANT, Term
 
@@ -49,7 +50,7 @@ class CollinearityError(ArithmeticError):
     @property
     def variables(self) -> list[Expression]:
         """The sources of `terms`, each once."""
-        return list(dict.fromkeys(_get_source(v) for term in self.terms for v in term))
+        return _collect_sources(self.terms)
 
 
 class InconsistentSumsError(ArithmeticError):
@@ -62,8 +63,8 @@ def validate_full_rank(sums: SumsOfProducts, terms: Sequence[Term], XtX: Factori
         *_, (j, auxiliary_rss) = XtX.get_pivots().items()  # the elimination stopped at the last
         if auxiliary_rss < 0:
             raise InconsistentSumsError
-        related = _find_related_terms(sums, _get_null_vector(terms, XtX, j), Fraction(0))
-        raise CollinearityError(related, is_exact=True)
+        null_vector = to_null_vector(terms, XtX.compute_residual_combination(j))
+        raise CollinearityError(_find_related_terms(sums, null_vector, Fraction(0)), is_exact=True)
 
 
 def validate_numerical_rank(
@@ -73,29 +74,46 @@ def validate_numerical_rank(
     precisions: Mapping[str, Precision],
 ) -> None:
     """Raise CollinearityError if a term differs from a dependent one only by rounding errors."""
-    sources = {_get_source(variable) for term in terms for variable in term}
+    if source_precisions := compute_source_precisions(terms, precisions):
+        for j, rss in XtX.get_pivots().items():
+            regression = AuxiliaryRegression(j, rss, partial(XtX.compute_residual_combination, j))
+            if related := find_near_dependence(sums, terms, regression, source_precisions):
+                raise CollinearityError(related, is_exact=False)
+
+
+def compute_source_precisions(
+    terms: Sequence[Term], precisions: Mapping[str, Precision]
+) -> dict[Expression, Precision]:
+    """Return the precision of each source of `terms`, or {} if rounding can hide no dependence."""
+    sources = _collect_sources(terms)
     if len(sources) < 2 and all(source.is_feature for source in sources):
-        # The powers of one feature are computed exactly from it, and nothing else is fitted.
-        return
-    source_precisions = {source: _propagate_precision(source, precisions) for source in sources}
-    if not any(precision.relative_error for precision in source_precisions.values()):
-        return
-    for j, auxiliary_rss in XtX.get_pivots().items():
-        is_constant = _is_constant(sums, terms[j], source_precisions)
-        if is_constant and terms[j] and CONSTANT in terms:
-            raise CollinearityError([terms[j]], is_exact=False)
-        # A constant has nothing left once it is centered. An interaction such as x:1/x may be one.
-        is_centered = len(terms[j]) < 2 and not is_constant
-        auxiliary_tss = sums.compute_sum_of_squares(terms[j], centered=is_centered)
-        if auxiliary_rss < MAX_UNEXPLAINED_PROPORTION * auxiliary_tss:
-            null_vector = _get_null_vector(terms, XtX, j)
-            bound = _compute_rounding_bound(sums, null_vector, source_precisions)
-            error = CollinearityError(_find_related_terms(sums, null_vector, bound), is_exact=False)
-            if auxiliary_rss <= bound and len(error.variables) > 1:
-                raise error
+        return {}  # the powers of one feature are computed exactly, and nothing else is fitted
+    result = {source: _propagate_precision(source, precisions) for source in sources}
+    return result if any(precision.relative_error for precision in result.values()) else {}
 
 
-def _is_constant(
+def find_near_dependence(
+    sums: SumsOfProducts,
+    terms: Sequence[Term],
+    regression: AuxiliaryRegression,
+    precisions: Mapping[Expression, Precision],
+) -> list[Term]:
+    """If the RSS of `regression` is rounding error, return its terms, with its target last."""
+    term = terms[regression.column]
+    is_constant = is_nearly_constant(sums, term, precisions)
+    if is_constant and term and CONSTANT in terms:
+        return [term]
+    # A constant has nothing left once it is centered. An interaction such as x:1/x may be one.
+    auxiliary_tss = sums.compute_sum_of_squares(term, centered=len(term) < 2 and not is_constant)
+    if regression.rss >= MAX_UNEXPLAINED_PROPORTION * auxiliary_tss:
+        return []
+    null_vector = to_null_vector(terms, regression.compute_combination())
+    bound = _compute_rounding_bound(sums, null_vector, precisions)
+    related = _find_related_terms(sums, null_vector, bound)
+    return related if regression.rss <= bound and len(_collect_sources(related)) > 1 else []
+
+
+def is_nearly_constant(
     sums: SumsOfProducts, term: Term, precisions: Mapping[Expression, Precision]
 ) -> bool:
     """Return whether `term` varies by no more than its rounding error, as 0.3 and 0.1 + 0.2 do."""
@@ -104,9 +122,14 @@ def _is_constant(
     return sums.compute_sum_of_squares(term) <= typical_error**2 * sums.get_sum(term, term)
 
 
-def _get_null_vector(terms: Sequence[Term], XtX: Factorization, j: int) -> NullVector:
-    """Return the combination of `terms` that gives the auxiliary residuals of term j."""
-    return {terms[i]: a for i, a in XtX.compute_residual_combination(j).items() if a}
+def to_null_vector(terms: Sequence[Term], combination: Mapping[int, Fraction]) -> NullVector:
+    """Return the nonzero coefficients of a `combination` of columns, by term."""
+    return {terms[i]: a for i, a in combination.items() if a}
+
+
+def _collect_sources(terms: Sequence[Term]) -> list[Expression]:
+    """Return the sources of `terms`, each once."""
+    return list(dict.fromkeys(_get_source(variable) for term in terms for variable in term))
 
 
 def _get_source(variable: Expression) -> Expression:

@@ -21,6 +21,7 @@ from contextvars import ContextVar
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, combinations_with_replacement
+from typing import NamedTuple
 
 from ..columns.exact import RationalColumn, scale_values, sum_products
 from .gram import GramMatrix, IntegerMatrix, compute_quadratic_forms
@@ -34,6 +35,14 @@ QUADRATIC_FORM_BITS = 192  # the accuracy of `compute_row_forms`: nearly four ti
 PIVOT_OBSERVER: ContextVar[Callable[[int, int], None] | None] = ContextVar("observer", default=None)
 
 
+class AuxiliaryRegression(NamedTuple):
+    """The regression of one column of X on the columns that were eliminated before it."""
+
+    column: int
+    rss: Fraction  # its pivot
+    compute_combination: Callable[[], dict[int, Fraction]]  # its row of L⁻¹, which is costly
+
+
 class Factorization:
     """The factors of a Gram matrix A. `solve` and the methods after it require `is_invertible`.
 
@@ -44,15 +53,31 @@ class Factorization:
     [Fraction(11, 10), Fraction(1, 10)]
     """
 
-    def __init__(self, gram: GramMatrix):
+    def __init__(
+        self, gram: GramMatrix, should_omit: Callable[[AuxiliaryRegression], bool] | None = None
+    ):
+        """Factor `gram`, without the columns whose regression `should_omit` is true of.
+
+        If a column is omitted, `solve` gives it 0, and the methods after `solve` do not apply.
+        """
         self._gram, entries = gram, gram.numerators
         # A fill-reducing ordering: sparse columns go first. The indicators of one feature are
         # orthogonal, so eliminating one leaves the others alone. Eliminating the constant first
         # would fill in all their zeros.
         order = sorted(range(len(gram)), key=lambda j: entries[j].count(0) < MIN_SPARSE_ZERO_COUNT)
-        self._order = order
-        self._elimination = _BareissElimination([[entries[i][j] for j in order] for i in order])
-        self._determinant = self._elimination.minors[-1]
+        self._order: list[int] = []
+        self._elimination = elimination = _BareissElimination()
+        for position, j in enumerate(order):
+            if should_omit and should_omit(self._regress_next_column(j)):
+                elimination.remove_next_column()
+            else:
+                self._order.append(j)
+                elimination.append_row([entries[j][i] for i in order[position:]])
+            if observer := PIVOT_OBSERVER.get():
+                observer(position + 1, len(order))
+            if elimination.minors[-1] <= 0:
+                break
+        self._determinant = elimination.minors[-1]
 
     def __reduce__(self) -> tuple[object, ...]:
         return Factorization, (self._gram,)  # the factors are much larger than the matrix
@@ -64,27 +89,23 @@ class Factorization:
 
     def get_pivots(self) -> dict[int, Fraction]:
         """Return D by column, in elimination order, as far as the first pivot that is ≤ 0."""
-        minors, gram = self._elimination.minors, self._gram
+        minors = self._elimination.minors
         return {
-            j: Fraction(minor, previous * gram.scales[j] ** 2 * gram.weight_scale)
-            for j, previous, minor in zip(self._order, minors, minors[1:], strict=False)
+            j: self._scale_pivot(j, minors[k + 1], minors[k]) for k, j in enumerate(self._order)
         }
 
     def compute_residual_combination(self, j: int) -> dict[int, Fraction]:
         """Return column j's row of L⁻¹, by column. Its last entry, for column j itself, is 1."""
-        row = self._elimination.compute_inverse_row(self._order.index(j))
-        scales = self._gram.scales
-        return {
-            i: Fraction(entry * scales[i], row[-1] * scales[j])
-            for i, entry in zip(self._order, row, strict=False)
-        }
+        return self._scale_inverse_row(
+            j, self._elimination.compute_inverse_row(self._order.index(j))
+        )
 
     def solve(self, v: Vector) -> list[Fraction]:
         """Return the b for which A·b = v."""
         integers, denominator = self._scale_vector(v)
         b = dict(zip(self._order, self._elimination.solve(integers), strict=True))
         return [
-            Fraction(b[j] * scale * self._gram.weight_scale, denominator * self._determinant)
+            Fraction(b.get(j, 0) * scale * self._gram.weight_scale, denominator * self._determinant)
             for j, scale in enumerate(self._gram.scales)
         ]
 
@@ -168,6 +189,30 @@ class Factorization:
         inverse = self._elimination.approximate_inverse(bits, range(len(self._gram)))
         return [[row[0], *scale_values(row[1:], 2)] for row in inverse], bits
 
+    def _regress_next_column(self, j: int) -> AuxiliaryRegression:
+        """Return the regression of column j, which is next in order, on those eliminated so far."""
+        elimination = self._elimination
+        previous, entries = elimination.minors[-1], elimination.get_next_column()
+        [minor] = elimination.reduce_row([self._gram.numerators[j][j]])
+
+        def compute_combination() -> dict[int, Fraction]:
+            row = elimination.substitute_back([-previous * entry for entry in entries])
+            return self._scale_inverse_row(j, [*row, previous])
+
+        return AuxiliaryRegression(j, self._scale_pivot(j, minor, previous), compute_combination)
+
+    def _scale_pivot(self, j: int, minor: int, previous_minor: int) -> Fraction:
+        """Return the pivot of column j on the scale of A, from two minors of the numerators."""
+        return Fraction(minor, previous_minor * self._gram.scales[j] ** 2 * self._gram.weight_scale)
+
+    def _scale_inverse_row(self, j: int, row: list[int]) -> dict[int, Fraction]:
+        """Return column j's row of L⁻¹ on the scale of A, from an integer multiple of it."""
+        columns, scales = [*self._order[: len(row) - 1], j], self._gram.scales
+        return {
+            i: Fraction(entry * scales[i], row[-1] * scales[j])
+            for i, entry in zip(columns, row, strict=True)
+        }
+
     def _scale_vector(self, v: Vector) -> tuple[list[int], int]:
         """Return v on the numerators' scale and in elimination order, over one denominator."""
         column = RationalColumn.from_fractions(v)
@@ -191,37 +236,44 @@ class _BareissElimination:
     Each entry is then a *minor*, the determinant of a submatrix. In particular, the diagonal holds
     the leading principal minors M₁, M₂, ..., and with M₀ = 1 the true pivot Dₖ is Mₖ₊₁ / Mₖ.
 
-    >>> _BareissElimination([[5, 15, 22], [15, 55, 76], [22, 76, 110]]).rows
+    >>> elimination = _BareissElimination()
+    >>> for row in [5, 15, 22], [55, 76], [110]:  # the upper triangle
+    ...     elimination.append_row(row)
+    >>> elimination.rows
     [[5, 15, 22], [50, 50], [160]]
 
     For the five points, the middle row is the denominator and the numerator of the sum formula.
     """
 
-    def __init__(self, matrix: IntegerMatrix):
-        self.rows = [row[i:] for i, row in enumerate(matrix)]  # the upper triangle
+    def __init__(self) -> None:
+        self.rows: IntegerMatrix = []  # each from its pivot onward
         self.minors = [1]
-        # A step only rescales a row whose entry is 0, so that is deferred until the row is used.
-        self._row_scales = [1] * len(matrix)
-        for k in range(len(matrix)):
-            previous = self.minors[-1]
-            pivot, *entries = self._rescale_row(k)
-            for i, entry in enumerate(entries, start=k + 1):
-                if entry:
-                    pairs = zip(self._rescale_row(i), entries[i - k - 1 :], strict=True)
-                    self.rows[i] = [(pivot * a - entry * b) // previous for a, b in pairs]
-                    self._row_scales[i] = pivot
-            self.minors.append(pivot)
-            if observer := PIVOT_OBSERVER.get():
-                observer(k + 1, len(matrix))
-            if pivot <= 0:
-                break
 
-    def _rescale_row(self, i: int) -> list[int]:
-        """Apply to row i the steps that were deferred, and return it."""
-        current, stored = self.minors[-1], self._row_scales[i]
-        if current != stored:
-            self.rows[i] = [a and a * current // stored for a in self.rows[i]]
-        return self.rows[i]
+    def append_row(self, row: list[int]) -> None:
+        """Eliminate the next row of the matrix, which is given from its diagonal onward."""
+        self.rows.append(self.reduce_row(row))
+        self.minors.append(self.rows[-1][0])
+
+    def reduce_row(self, row: list[int]) -> list[int]:
+        """Return the next row, or its leading entries, after the step of every earlier pivot."""
+        i, scale = len(self.rows), 1
+        for k, pivot_row in enumerate(self.rows):
+            # By symmetry, the entry below the pivot is also in its row. A step only rescales a row
+            # whose entry is 0, so that is deferred.
+            if entry := pivot_row[i - k]:
+                previous, pivot = self.minors[k], pivot_row[0]
+                pairs = zip(_rescale_row(row, scale, previous), pivot_row[i - k :], strict=False)
+                row, scale = [(pivot * a - entry * b) // previous for a, b in pairs], pivot
+        return _rescale_row(row, scale, self.minors[-1])
+
+    def get_next_column(self) -> list[int]:
+        """Return the entries above the next pivot."""
+        return [row[len(self.rows) - k] for k, row in enumerate(self.rows)]
+
+    def remove_next_column(self) -> None:
+        """Continue as if the matrix had lacked the next row and column."""
+        for k, row in enumerate(self.rows):
+            del row[len(self.rows) - k]
 
     def substitute_forward(self, v: Sequence[int]) -> list[int]:
         """Return what the elimination would have made of v, as one more column of the matrix."""
@@ -298,3 +350,8 @@ class _BareissElimination:
             [sum_products(column[j - i :], right[j]) >> shift for j in indices if j >= i]
             for i, column in zip(indices, left, strict=True)
         ]
+
+
+def _rescale_row(row: list[int], old_scale: int, new_scale: int) -> list[int]:
+    """Return row · new_scale / old_scale, which must be integers."""
+    return row if new_scale == old_scale else [a * new_scale // old_scale if a else 0 for a in row]

@@ -159,3 +159,26 @@ def test_many_indicators_are_taken_first_and_give_the_same(rows, draws):
     assert list(
         Factorization(matrix).compute_row_forms([to_rational_column([a], "v") for a in v])
     ) == [float(leading_forms[-1])]
+
+
+@given(designs(), st.data())
+def test_omitting_columns_gives_the_factors_of_the_others(design, draws):
+    (columns, w), regressions = design, []
+    columns.insert(1, [3 * value for value in columns[0]])
+    A = compute_reference(columns, w)
+
+    def should_omit(regression):
+        regressions.append(regression)
+        return regression.rss == 0
+
+    v = [draws.draw(small_fractions) for _ in A]
+    b = Factorization(build_gram(columns, w), should_omit).solve(v)
+    kept = [regression.column for regression in regressions if regression.rss]
+    pivots, inverse = run_gauss_jordan([[A[i][j] for j in kept] for i in kept])
+    assert 1 not in kept and [r.rss for r in regressions if r.rss] == pivots
+    expected = dict(zip(kept, multiply_vector(inverse, [v[j] for j in kept]), strict=True))
+    assert b == [expected.get(j, 0) for j in range(len(A))]
+    for regression in regressions:  # each combination remains valid after the elimination
+        a = [regression.compute_combination().get(j, 0) for j in range(len(A))]
+        assert a[regression.column] == 1
+        assert multiply_vector([a], multiply_vector(A, a)) == [regression.rss]
