@@ -181,16 +181,6 @@ def validate_gram_size(terms: Sequence[Term], sums: SumsOfProducts) -> None:
     _validate_bit_lengths(dict(zip(terms, bit_lengths, strict=True)), has_powers=False)
 
 
-def validate_minimum_norm_size(terms: Sequence[Term], rank: int, sums: SumsOfProducts) -> None:
-    """The minimum-norm solution solves `rank` equations whose entries are products of sums."""
-    bit_lengths = sorted(sums.select_terms(terms).get_bit_lengths())[-rank:]
-    if rank**3 * (sum(bit_lengths) * DIGITS_PER_BIT) ** 2 > MAX_WORK:
-        raise LimitError(
-            f"The minimum-norm solution for {len(terms)} columns of rank {rank} exceeds the limit "
-            "for exact arithmetic. Remove the dependent columns, or round the values."
-        )
-
-
 def validate_expression_size(expression: Expression, features: Mapping[str, Column]) -> None:
     """Raise LimitError, before it is computed, if any step of `expression` would be too long."""
     for node in expression.iterate_nodes():

@@ -8,6 +8,7 @@ Read in this order, after formulas.py:
     variance.py        the variance of a column, and R²
     least_squares.py   the normal equations, and their solution
     collinearity.py    when that solution is not unique
+    independence.py    which terms to keep, when it is not
     minimum_norm.py    the shortest of the solutions, when there are many
     noise.py           columns that hold only rounding errors
     descent.py         an approximate solution by gradient descent

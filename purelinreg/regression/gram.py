@@ -11,7 +11,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, compress, repeat
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from ..columns.exact import RationalColumn, scale_values, sum_products
@@ -24,8 +24,12 @@ MIN_SPARSE_ROW_COUNT = 34  # on fewer rows, finding the zeros costs more than it
 MIN_SPARSE_PROPORTION = 0.75
 
 
-def compute_gram_matrix(X: Sequence[RationalColumn], w: RationalColumn | None = None) -> GramMatrix:
+def compute_gram_matrix(
+    X: Sequence[RationalColumn], w: RationalColumn | None = None, leading: GramMatrix | None = None
+) -> GramMatrix:
     """Return XᵀX, whose entry (i, j) is Σ Xᵢ·Xⱼ; or with weights, XᵀWX, from Σ w·Xᵢ·Xⱼ.
+
+    `leading` is an earlier result for the first columns of X, whose entries are then reused.
 
     >>> compute_gram_matrix([build_ones(3), RationalColumn([1, 2, 3])]).get_row(1)
     [Fraction(6, 1), Fraction(14, 1)]
@@ -34,8 +38,11 @@ def compute_gram_matrix(X: Sequence[RationalColumn], w: RationalColumn | None = 
     weighted = columns if w is None else [(column * w).numerators for column in X]
     sparse = _compress_sparse_columns(columns)
     is_ones = list(map(_is_all_ones, columns))
-    entries = [[0] * len(X) for _ in X]
-    for i, j in combinations_with_replacement(range(len(X)), 2):
+    known = [] if leading is None else leading.numerators
+    entries = [[*row, *repeat(0, len(X) - len(known))] for row in known]
+    entries += [[0] * len(X) for _ in X[len(known) :]]
+    pairs = [(i, j) for j in range(len(known), len(X)) for i in range(j + 1)]
+    for i, j in pairs:
         if j in sparse and i not in sparse:
             i, j = j, i
         if i in sparse:

@@ -24,6 +24,8 @@ def find_noise_terms(
     sums: SumsOfProducts, terms: Sequence[Term], precisions: Mapping[str, Precision]
 ) -> list[Term]:
     """Return the small float columns that appear to be rounding errors. Each term is a feature."""
+    if len(terms) < 2:
+        return []
     variations = {term: sums.compute_sum_of_squares(term) for term in terms}
     largest = max(variations.values(), default=Fraction(0))
     threshold = MAX_SMALL_DEVIATION**2 * largest

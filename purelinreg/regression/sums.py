@@ -28,13 +28,20 @@ from .terms import CONSTANT, TARGET, Term
 
 
 def compute_sums(
-    terms: Sequence[Term], X: Sequence[RationalColumn], y: RationalColumn, w: RationalColumn | None
+    terms: Sequence[Term],
+    X: Sequence[RationalColumn],
+    y: RationalColumn,
+    w: RationalColumn | None,
+    XtX: GramMatrix | None = None,
 ) -> SumsOfProducts:
-    """Return the sums of the rows. X has a column for each of `terms`, starting with CONSTANT."""
+    """Return the sums of the rows. X has a column for each of `terms`, starting with CONSTANT.
+
+    `XtX` may be given, if it was already computed for another target.
+    """
     logs = [] if w is None else _compute_positive_logs(w)
     n = len(y) if w is None else len(logs)
     log_weight_sum = RationalColumn.from_floats(logs).compute_sum() if logs else Fraction(0)
-    return SumsOfProducts(n, (*terms, TARGET), compute_gram_matrix([*X, y], w), log_weight_sum)
+    return SumsOfProducts(n, (*terms, TARGET), compute_gram_matrix([*X, y], w, XtX), log_weight_sum)
 
 
 class SumsOfProducts:
@@ -52,6 +59,7 @@ class SumsOfProducts:
         self.gram = gram
         self.log_weight_sum = log_weight_sum  # Σ log w, for the likelihood; None if unknown
         self._term_indices = {term: i for i, term in enumerate(terms)}
+        self._centered_squares: dict[Term, Fraction] = {}  # a cache: each rank check needs them
 
     def get_sum(self, t: Term, u: Term = CONSTANT) -> Fraction:
         """Return Σw·t·u. The indicator of a level that these rows lack is 0 throughout."""
@@ -60,8 +68,12 @@ class SumsOfProducts:
 
     def compute_sum_of_squares(self, t: Term, *, centered: bool = True) -> Fraction:
         """Return Σw·(t − t̄)², which is Σw·t² − (Σw·t)² / Σw; or if not `centered`, Σw·t²."""
-        correction = self.get_sum(t) ** 2 / self.get_sum(CONSTANT) if centered else 0
-        return self.get_sum(t, t) - correction
+        if not centered:
+            return self.get_sum(t, t)
+        if t not in self._centered_squares:
+            correction = self.get_sum(t) ** 2 / self.get_sum(CONSTANT)
+            self._centered_squares[t] = self.get_sum(t, t) - correction
+        return self._centered_squares[t]
 
     def select_terms(self, terms: Sequence[Term]) -> GramMatrix:
         """Return the Gram matrix of `terms`."""

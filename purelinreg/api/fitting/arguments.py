@@ -13,8 +13,21 @@ from ...columns.coercion import (
 )
 from ...columns.typed import NumericColumn
 from ...errors import DataError
-from ...inputs.containers import get_column_name, split_targets
+from ...inputs.containers import Frame, get_column_name, split_targets
 from ...inputs.conversion import to_numeric_column
+from ...inputs.dataset import ModelInput, build_polynomial_input
+
+
+def build_inputs(X: Any, targets: list[Any], sample_weight: Any) -> list[ModelInput]:
+    """Return the input for each of `targets`. They share the converted features and weights."""
+    first = build_polynomial_input(Frame(decode_categoricals(X)), targets[0], 1, None)
+    weights = convert_sample_weight(sample_weight, len(first.dataset.y))
+    features = first.dataset.features
+    others = [build_polynomial_input(Frame(features), y, 1, None) for y in targets[1:]]
+    return [
+        each._replace(dataset=each.dataset._replace(weights=weights), is_named=first.is_named)
+        for each in (first, *others)
+    ]
 
 
 def decode_targets(y: Any) -> tuple[list[Any], bool]:
@@ -34,7 +47,7 @@ def convert_sample_weight(sample_weight: Any, row_count: int) -> NumericColumn |
     low, high = weights.get_range()
     if low < 0:
         raise DataError("sample_weight has a negative value; each weight must be 0 or more.")
-    if weights and not high:
+    if row_count and not high:
         raise DataError("Every sample_weight is zero; at least one weight must be positive.")
     return weights
 

@@ -13,9 +13,7 @@ from typing import Any
 from ...columns.coercion import get_column_keys, validate_equal_lengths
 from ...columns.exact import RationalColumn, to_float
 from ...errors import DataError, RegressionError
-from ...inputs.containers import Frame
 from ...inputs.conversion import to_numeric_column
-from ...inputs.dataset import build_polynomial_input
 from ...inputs.matching import match_points
 from ...inputs.notation import format_term
 from ...inputs.validation import validate_flag
@@ -23,7 +21,13 @@ from ...regression.gram import combine_columns
 from ...regression.terms import CONSTANT
 from ...render.text import format_list
 from ..lesson import r2_score
-from .arguments import convert_sample_weight, decode_categoricals, decode_targets, get_shape
+from .arguments import (
+    build_inputs,
+    convert_sample_weight,
+    decode_categoricals,
+    decode_targets,
+    get_shape,
+)
 from .evaluation import evaluate_terms
 from .model import FittedRows, Model
 from .rank import MinimumNormFit, fit_minimum_norm
@@ -62,11 +66,9 @@ class LinearRegression:
         validate_flag(self.fit_intercept, "fit_intercept")
         if 0 in (shape := get_shape(X))[1:]:
             raise DataError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
-        frame, (targets, is_target_2d) = Frame(decode_categoricals(X)), decode_targets(y)
-        inputs = [build_polynomial_input(frame, target, 1, None) for target in targets]
-        weights = convert_sample_weight(sample_weight, len(inputs[0].dataset.y))
-        inputs = [each._replace(dataset=each.dataset._replace(weights=weights)) for each in inputs]
-        self._fits = [fit_minimum_norm(each, bool(self.fit_intercept)) for each in inputs]
+        targets, is_target_2d = decode_targets(y)
+        inputs = build_inputs(X, targets, sample_weight)
+        self._fits = fit_minimum_norm(inputs, bool(self.fit_intercept))
         self._rows = [FittedRows(each.dataset, each.source_columns) for each in inputs]
         self._is_target_2d, self._returns_arrays = is_target_2d, _is_array(X) or _is_array(y)
         if dependent := self._fits[0].dependent_terms:

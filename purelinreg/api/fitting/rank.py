@@ -1,25 +1,25 @@
 """Fit a design of any rank, as scikit-learn does: find independent terms, and minimize the norm."""
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ...errors import NoUniqueAnswerError
+from ...columns.coercion import DIGITS_PER_BIT
+from ...errors import DataError, LimitError, NoUniqueAnswerError
 from ...inputs.dataset import ModelInput
+from ...inputs.notation import format_expression
 from ...inputs.schema import Schema
-from ...inputs.validation import validate_levels, validate_minimum_norm_size
-from ...regression.collinearity import (
-    CollinearityError,
-    validate_full_rank,
-    validate_numerical_rank,
-)
-from ...regression.factorization import Factorization
-from ...regression.minimum_norm import solve_minimum_norm
+from ...inputs.validation import validate_gram_size, validate_levels
+from ...limits import MAX_WORK
+from ...regression.collinearity import CollinearityError, Precision
+from ...regression.independence import Selection, find_constant_terms, select_independent_terms
+from ...regression.minimum_norm import MinimumNormSolver
 from ...regression.noise import find_noise_terms
+from ...regression.sums import SumsOfProducts, compute_sums
 from ...regression.terms import CONSTANT, Levels, Term, encode_terms
-from .solving import solve_sums
+from ...render.text import format_list
+from .evaluation import evaluate_terms
 from .sums import Sums, build_sums, find_levels, select_effects, unpack_sums
-
-BATCH_TERM_COUNT = 8  # how many terms to try adding at once, after one has proved dependent
 
 
 class MinimumNormFit(NamedTuple):
@@ -34,53 +34,75 @@ class MinimumNormFit(NamedTuple):
     independent_sums: Sums | None  # None if there is neither a term nor an intercept to fit
 
 
-def fit_minimum_norm(model_input: ModelInput, intercept: bool) -> MinimumNormFit:
-    """Return the least-squares solution whose coefficients have the least norm."""
-    sums = build_sums(model_input)
-    formula, schema, products = unpack_sums(sums)
-    formula, levels = formula._replace(has_intercept=intercept), find_levels(sums)
-    validate_levels(formula, levels, sums.n)
+def fit_minimum_norm(inputs: Sequence[ModelInput], intercept: bool) -> list[MinimumNormFit]:
+    """Return the least-squares solution of least norm for `inputs`, which differ only in y."""
+    first_sums = build_sums(inputs[0])
+    formula, schema, products = unpack_sums(first_sums)
+    if not first_sums.n:
+        raise DataError("X and y are empty; they must have at least one row.")
+    formula, levels = formula._replace(has_intercept=intercept), find_levels(first_sums)
+    validate_levels(formula, levels, first_sums.n)
     terms = [term for term in encode_terms(formula, levels) if term]
+    if len(terms) > 1:
+        validate_gram_size(terms, products)
+
     precisions = {feature.name: feature.precision for feature in schema.features}
-    negligible = find_noise_terms(products, terms, precisions) if sums.n_counted else []
-    candidates = [term for term in terms if term not in negligible]
-    kept = formula._replace(effects=tuple(e for e in formula.effects if e not in negligible))
+    candidates, selection = _select_terms(products, terms, precisions, intercept)
+    solver = MinimumNormSolver(products, candidates, selection)
+    _validate_work(solver, len(terms), len(inputs))
+    dependent = [term for term in terms if term not in selection.independent]
+    effects = tuple(effect for effect in formula.effects if effect not in dependent)
+
+    fits = []
+    for sums in _sum_each_target(first_sums, inputs[1:]):
+        formula, schema, products = unpack_sums(sums)
+        c, solution = solver.solve(products)
+        coefficients = dict(zip(candidates, solution, strict=True))
+        b = [coefficients.get(term, Fraction(0)) for term in terms]
+        reduced = formula._replace(effects=effects, has_intercept=intercept)
+        independent_sums = select_effects(sums, reduced) if selection.independent else None
+        fits.append(MinimumNormFit(schema, levels, terms, dependent, c, b, independent_sums))
+    return fits
+
+
+def _sum_each_target(first_sums: Sums, other_inputs: Sequence[ModelInput]) -> Iterator[Sums]:
+    """Yield `first_sums`, and then the sums of each other target, reusing its XᵀX."""
+    yield first_sums
+    terms = first_sums.terms[:-1]
+    for each in other_inputs:
+        features, y, weights = each.dataset
+        X, XtX = evaluate_terms(terms, features, len(y)), first_sums.table(terms)
+        products = compute_sums(terms, X, y, weights, XtX)
+        yield Sums(len(y), first_sums.is_weighted, each.formula, each.build_schema(), products)
+
+
+def _validate_work(solver: MinimumNormSolver, term_count: int, target_count: int) -> None:
+    """Raise LimitError, before they are computed, if the solutions would take too long."""
+    if solver.estimate_work(1) * DIGITS_PER_BIT**2 > MAX_WORK:
+        raise LimitError(
+            f"The minimum-norm solution for the {term_count} columns of X exceeds the limit for "
+            "exact arithmetic. Remove the dependent columns, or round the values."
+        )
+    if solver.estimate_work(target_count) * DIGITS_PER_BIT**2 > MAX_WORK:
+        raise LimitError(
+            f"The {target_count:,} columns of y exceed the limit for exact arithmetic with this X. "
+            "Fit fewer targets at a time, or round the values of X."
+        )
+
+
+def _select_terms(
+    sums: SumsOfProducts, terms: list[Term], precisions: dict[str, Precision], intercept: bool
+) -> tuple[list[Term], Selection]:
+    """Return the terms that may have a nonzero coefficient, and the independent ones among them."""
+    ignored = find_noise_terms(sums, terms, precisions)
+    if intercept:
+        ignored += find_constant_terms(sums, terms, precisions)
+    candidates = [term for term in terms if term not in ignored]
     try:
-        fitted = solve_sums(select_effects(sums, kept), intercept)
-    except NoUniqueAnswerError:
-        independent = _select_independent_terms(sums, candidates, intercept)
-        dependent = [term for term in terms if term not in independent]
-        if not sums.n_counted or not dependent or any(term.levels for term in dependent):
-            raise  # a formula cannot omit one level of a categorical feature
-        validate_minimum_norm_size(candidates, len(independent), products)
-        c, b = solve_minimum_norm(products, candidates, independent, centered=intercept)
-    else:
-        independent, dependent = candidates, negligible
-        c, *b = fitted.solution.b if intercept else [Fraction(0), *fitted.solution.b]
-
-    coefficients = dict(zip(candidates, b, strict=True))
-    b = [coefficients.get(term, Fraction(0)) for term in terms]
-    reduced = formula._replace(effects=tuple(e for e in formula.effects if e not in dependent))
-    independent_sums = select_effects(sums, reduced) if independent or intercept else None
-    return MinimumNormFit(schema, levels, terms, dependent, c, b, independent_sums)
-
-
-def _select_independent_terms(sums: Sums, terms: list[Term], intercept: bool) -> list[Term]:
-    """Return the terms that do not depend, even to within rounding, on those before them."""
-    _, schema, products = unpack_sums(sums)
-    precisions = {feature.name: feature.precision for feature in schema.features}
-    selected = [CONSTANT] if intercept else []
-    remaining = sorted(terms, key=lambda term: not term.levels)
-    while remaining and len(selected) < products.n:
-        batch = remaining[: min(BATCH_TERM_COUNT, products.n - len(selected))]
-        candidates = selected + batch
-        try:
-            XtX = Factorization(products.select_terms(candidates))
-            validate_full_rank(products, candidates, XtX)
-            validate_numerical_rank(products, candidates, XtX, precisions)
-        except CollinearityError as error:
-            related = [term for term in batch if term in error.terms]
-            remaining.remove((related or batch)[-1])
-        else:
-            selected, remaining = candidates, remaining[len(batch) :]
-    return [term for term in selected if term]
+        columns = [CONSTANT, *candidates] if intercept else candidates
+        return candidates, select_independent_terms(sums, columns, precisions)
+    except CollinearityError as error:
+        raise NoUniqueAnswerError(
+            f"The text columns {format_list(list(map(format_expression, error.variables)))} are "
+            "collinear, so their coefficients are not identifiable. Remove one of them."
+        ) from None

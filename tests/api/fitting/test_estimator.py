@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from support import ROOT, X, Y, assert_raises
 
 import purelinreg as plr
+from purelinreg.api.fitting import rank
 
 
 def test_a_repeated_column_shares_its_coefficient_and_is_named():
@@ -108,9 +109,11 @@ def test_a_rank_deficient_pipeline_agrees_with_the_pseudoinverse(name):
     )
     x, y = datasets.load_diabetes(return_X_y=True)
     x = getattr(preprocessing, name)().fit_transform(x[:, :4])
-    expected, _, rank, _ = numpy.linalg.lstsq(x - x.mean(axis=0), y - y.mean(), rcond=1e-10)
+    expected, _, expected_rank, _ = numpy.linalg.lstsq(
+        x - x.mean(axis=0), y - y.mean(), rcond=1e-10
+    )
     regressor = plr.LinearRegression().fit(x, y)
-    assert regressor.rank_ == rank < x.shape[1]
+    assert regressor.rank_ == expected_rank < x.shape[1]
     assert regressor.coef_ == pytest.approx(expected, rel=1e-6, abs=1e-6)
 
 
@@ -267,3 +270,73 @@ def test_beside_principal_components_a_small_column_must_be_one(small_column, is
 def test_beside_principal_components_a_constant_can_be_the_intercept():
     table = {"u": [0.5, 0.5, -0.5, -0.5], "v": [0.1, -0.1, 0.1, -0.1], "w": [0.25] * 4}
     assert plr.LinearRegression(fit_intercept=False).fit(table, [1, 2, 4, 8]).coef_[2] == 15
+
+
+def generate_rank_deficient_designs(numpy):
+    rng = numpy.random.RandomState(0)
+    x, dummies = rng.randn(60, 6), numpy.eye(12)[numpy.arange(60) % 12]
+    integers = rng.randint(-99, 99, (60, 25))
+    yield "a rounded sum", numpy.c_[x, x.sum(axis=1)]
+    yield "many rounded sums", numpy.c_[x, x @ rng.randn(6, 9)]
+    yield "dummies, which precede the constant", numpy.c_[x, dummies]
+    yield "two sets of dummies", numpy.c_[dummies, x, dummies[rng.permutation(60)]]
+    yield "scaled dummies", numpy.c_[x, dummies * 0.1, numpy.ones(60)]
+    yield (
+        "a long exact null vector",
+        numpy.c_[integers, rng.randint(-99, 99, (60, 2))][[*range(26)] * 2],
+    )
+    yield "more columns than rows", x[:4]
+    yield "repeated rows", x[[0, 1, 2, 0, 1]]
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+def test_every_kind_of_rank_deficiency_gives_the_pseudoinverse_solution(fit_intercept):
+    numpy = pytest.importorskip("numpy")
+    for name, x in generate_rank_deficient_designs(numpy):
+        y = numpy.random.RandomState(1).randn(len(x), 2)
+        x_mean, y_mean = (x.mean(axis=0), y.mean(axis=0)) if fit_intercept else (0 * x[0], 0)
+        expected, _, expected_rank, _ = numpy.linalg.lstsq(x - x_mean, y - y_mean, rcond=1e-10)
+        regressor = plr.LinearRegression(fit_intercept=fit_intercept).fit(x, y)
+        assert regressor.rank_ == expected_rank == len(regressor.model_[0].coefficients), name
+        assert regressor.coef_ == pytest.approx(expected.T, abs=1e-10), name
+        assert regressor.intercept_ == pytest.approx(y_mean - x_mean @ expected, abs=1e-10), name
+        assert regressor.model_[1].predict() == pytest.approx(regressor.predict(x)[:, 1]), name
+
+
+@pytest.mark.parametrize(
+    ("column", "fit_intercept"), [([0, 0, 1, 1], True), ([0, 0, 1, 1], False), ([1] * 4, False)]
+)
+def test_a_number_is_omitted_in_place_of_a_level(column, fit_intercept):
+    table = {"a": column, "g": list("uuvv")}
+    with pytest.warns(UserWarning, match=r": a\."):
+        regressor = plr.LinearRegression(fit_intercept=fit_intercept).fit(table, [1, 3, 6, 8])
+    assert regressor.predict(table) == [2, 2, 7, 7]
+
+
+def test_collinear_text_columns_raise():
+    with assert_raises(plr.NoUniqueAnswerError, "g", "h", "collinear"):
+        plr.LinearRegression().fit({"g": list("uuvv"), "h": list("ppqq")}, [1, 3, 6, 8])
+
+
+def test_a_minimum_norm_solution_beyond_the_limit_raises(monkeypatch):
+    monkeypatch.setattr(rank, "MAX_WORK", 1)
+    with assert_raises(plr.LimitError, "minimum-norm", "2 columns"):
+        plr.LinearRegression().fit({"a": X, "b": X}, Y)
+
+
+def test_each_target_has_the_model_of_its_own_fit():
+    table = {"a": [0.5, 1.5, 2, 7, 3, 1], "g": list("uvuvuv")}
+    targets, weights = (
+        {"s": [1, 4, 2, 8, 5, 7], "t": [0.1, 0.9, 0.2, 0, 0.5, 3]},
+        [1, 0.5, 0, 2, 1, 1],
+    )
+    expected = [plr.fit(table, {name: y}, weights=weights) for name, y in targets.items()]
+    models = plr.LinearRegression().fit(table, targets, weights).model_
+    assert models == expected and [model.target for model in models] == ["s", "t"]
+
+
+def test_too_many_targets_raise(monkeypatch):
+    monkeypatch.setattr(rank, "MAX_WORK", 1000)
+    assert plr.LinearRegression().fit(X, [[y] * 2 for y in Y]).coef_ == [[1]] * 2
+    with assert_raises(plr.LimitError, "y", 900, "targets"):
+        plr.LinearRegression().fit(X, [[y] * 900 for y in Y])
