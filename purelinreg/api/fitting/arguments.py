@@ -8,7 +8,6 @@ from ...columns.coercion import (
     get_declared_levels,
     is_sequence,
     to_list,
-    unwrap_array,
     validate_equal_lengths,
 )
 from ...columns.typed import NumericColumn
@@ -34,7 +33,8 @@ def decode_targets(y: Any) -> tuple[list[Any], bool]:
     """Return the columns of y, and whether y is two-dimensional."""
     if y is None:
         raise DataError("LinearRegression requires y to be passed, but the target y is None.")
-    return split_targets(decode_categoricals(unwrap_array(y)), "y")
+    targets, is_2d = split_targets(y, "y")
+    return list(map(decode_categoricals, targets)), is_2d
 
 
 def convert_sample_weight(sample_weight: Any, row_count: int) -> NumericColumn | None:

@@ -151,7 +151,7 @@ def test_a_categorical_column_of_numbers_has_one_slope():
     x, y = (pandas.Series(v, dtype="category", name=name) for name, v in (("k", X), ("t", Y)))
     for features in x, x.to_frame(), x.cat.reorder_categories(X[::-1]).to_frame():
         regressor = plr.LinearRegression().fit(features, y)
-        assert (list(regressor.coef_), list(regressor.feature_names_in_)) == ([1], ["k"])
+        assert (regressor.coef_.tolist(), list(regressor.feature_names_in_)) == ([1], ["k"])
         assert regressor.predict({"k": pandas.Categorical([6])}) == [7.4]
         assert regressor.score(features, y) == 25 / 33
 
