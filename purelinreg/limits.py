@@ -14,6 +14,7 @@ MAX_DEGREE = 20
 MAX_TERMS = 300  # powers and every level included
 MAX_NESTING_DEPTH = 50  # of parentheses, signs and powers in a formula
 MAX_OPERATORS = 200  # in one expression of a formula
+MAX_FORMULA_STEPS = 2_000_000  # terms generated while a formula is expanded, duplicates included
 MAX_POWER_DIGITS = 1_500  # in a feature's highest power, over its common denominator
 MAX_ROW_DIGITS = 10_000  # in a row of terms, each over its column's denominator
 MAX_MODEL_BYTES = 100_000_000  # in the file of a saved model

@@ -18,8 +18,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from ..columns.names import find_matching_names
-from ..errors import RegressionError
-from ..limits import MAX_TERMS
+from ..errors import LimitError, RegressionError
+from ..limits import MAX_FORMULA_STEPS, MAX_TERMS
 from ..regression.expressions import Expression
 from ..regression.terms import CONSTANT, Formula, Term
 from .arithmetic import SYNTAX_HINT, ArithmeticParser
@@ -60,6 +60,7 @@ class _Parser(ArithmeticParser):
         self.is_categorical = is_categorical
         self.target_name = ""
         self.has_intercept = True
+        self.step_count = 0  # the effects generated so far, duplicates included
         self.variables: dict[Expression, WrittenVariable] = {}  # in order of first occurrence
 
     def parse_formula(self, y_name: str | None) -> Formula:
@@ -98,7 +99,7 @@ class _Parser(ArithmeticParser):
                     f"{format_term(effect)} multiplies a column by itself. Remove the interaction, "
                     "or write the power with I(), as in I(a^2)"
                 )
-        return _remove_duplicates(expand_variables(effects, self.variables))
+        return self.remove_duplicates(expand_variables(effects, self.variables))
 
     def validate_factors(self, effects: list[Term]) -> None:
         """Raise RegressionError if a feature would have to be both categorical and numeric."""
@@ -150,7 +151,7 @@ class _Parser(ArithmeticParser):
             elif is_negative:
                 effects = self.remove_effects(effects, operand, start)
             else:
-                effects = _remove_duplicates(effects + operand)
+                effects = self.remove_duplicates(effects + operand)
             if "-" in signs[1:] and effects != previous:
                 self.raise_error("R ignores a term after these signs. Write a single + or -", start)
             signs = self.parse_signs()
@@ -163,12 +164,13 @@ class _Parser(ArithmeticParser):
 
     def remove_effects(self, effects: list[Term], removed: list[Term], start: Token) -> list[Term]:
         """Return `effects` without `removed`. R ignores one that is spelled differently."""
-        remaining = [effect for effect in effects if effect not in removed]
-        if absent := [effect for effect in removed if effect not in effects]:
+        common = set(effects) & set(removed)
+        remaining = self.remove_duplicates(effect for effect in effects if effect not in common)
+        if absent := [effect for effect in removed if effect not in common]:
             present = set(self.expand_effects(remaining))
-            if common := [term for term in self.expand_effects(absent) if term in present]:
+            if kept := [term for term in self.expand_effects(absent) if term in present]:
                 self.raise_error(
-                    f"R would not remove {format_term(common[0])}, since it was added with another "
+                    f"R would not remove {format_term(kept[0])}, since it was added with another "
                     "spelling or in poly(). Spell it as it was added, or list only the terms to "
                     "keep",
                     start,
@@ -185,7 +187,7 @@ class _Parser(ArithmeticParser):
             else:
                 group = self.parse_nesting_slash(effects)
                 added = self.multiply_effects([group], self.parse_product())
-            effects = _remove_duplicates([*effects, *added])
+            effects = self.remove_duplicates([*effects, *added])
         return effects
 
     def parse_nesting_slash(self, effects: list[Term]) -> Term:
@@ -212,7 +214,7 @@ class _Parser(ArithmeticParser):
     def multiply_effects(self, left: list[Term], right: list[Term]) -> list[Term]:
         """Return the interaction of each effect in `left` with each in `right`."""
         self.validate_operands(left, right)
-        return _remove_duplicates(Term(*dict.fromkeys((*a, *b))) for a in left for b in right)
+        return self.remove_duplicates(Term(*dict.fromkeys((*a, *b))) for a in left for b in right)
 
     def validate_operands(self, *operands: list[Term]) -> None:
         """Raise RegressionError unless each operand of an interaction consists of variables."""
@@ -253,7 +255,7 @@ class _Parser(ArithmeticParser):
         """Parse  .  or  (a + b), and any order of interactions after it."""
         start = self.token
         if self.consume_token("."):
-            effects = _remove_duplicates(
+            effects = self.remove_duplicates(
                 self.declare_variable(
                     format_name(n), WrittenVariable((Expression.from_feature(n),))
                 )
@@ -273,8 +275,9 @@ class _Parser(ArithmeticParser):
             message = f"(...)^{order} crosses terms. For a power of a number, write {power}"
             self.raise_error(message, start)
         crossed = effects
-        for _ in range(min(order, len(effects)) - 1):
-            crossed = _remove_duplicates([*crossed, *self.multiply_effects(effects, crossed)])
+        variable_count = len({variable for effect in effects for variable in effect})
+        for _ in range(min(order, len(effects), variable_count) - 1):
+            crossed = self.remove_duplicates([*crossed, *self.multiply_effects(effects, crossed)])
         return crossed
 
     def parse_polynomial(self) -> WrittenVariable:
@@ -319,12 +322,18 @@ class _Parser(ArithmeticParser):
             self.raise_error("expected an integer other than 0. For a root, use sqrt() or I(x^0.5)")
         return int(self.consume_token(self.token.text))
 
-
-def _remove_duplicates(effects: Iterable[Term]) -> list[Term]:
-    """Return each effect once. a * b * c * ... doubles at every step, so stop at the limit."""
-    unique: dict[Term, None] = {}
-    for effect in effects:
-        unique[effect] = None
-        if len(unique) > MAX_TERMS:
-            raise build_term_count_error(f"more than {MAX_TERMS}")
-    return list(unique)
+    def remove_duplicates(self, effects: Iterable[Term]) -> list[Term]:
+        """Return each effect once. a * b * c * ... doubles at every step, so stop at the limits."""
+        unique: dict[Term, None] = {}
+        for effect in effects:
+            unique[effect] = None
+            self.step_count += 1
+            if len(unique) > MAX_TERMS:
+                raise build_term_count_error(f"more than {MAX_TERMS}")
+        if self.step_count > MAX_FORMULA_STEPS:
+            self.raise_error(
+                f"expanding it exceeds the limit of {MAX_FORMULA_STEPS:,} intermediate terms. "
+                "Remove the parts that repeat",
+                error_type=LimitError,
+            )
+        return list(unique)

@@ -19,6 +19,7 @@ from support import (
 )
 
 import purelinreg as plr
+from purelinreg.inputs import parser
 
 DATA = {
     "a": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 15],
@@ -253,3 +254,11 @@ def test_conflicting_arguments_raise(name):
 )
 def test_a_minus_sign_applies_to_an_intercept_in_parentheses(formula, has_intercept):
     assert plr.fit({**PLANE[0], "y": PLANE[1]}, formula=formula).has_intercept == has_intercept
+
+
+def test_the_work_of_expanding_a_formula_is_limited(monkeypatch):
+    monkeypatch.setattr(parser, "MAX_FORMULA_STEPS", 400)
+    crossed = plr.fit(DATA, formula="y ~ a * b * k")
+    assert plr.fit(DATA, formula="y ~ (a * b * k)^999") == crossed
+    with assert_raises(plr.LimitError, 400, "terms"):
+        plr.fit(DATA, formula="y ~ " + " * ".join(["(a * b * k)"] * 9))
