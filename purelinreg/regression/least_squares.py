@@ -33,8 +33,12 @@ from .terms import CONSTANT, TARGET, Term
 from .variance import compute_r_squared
 
 
-def solve_normal_equations(sums: SumsOfProducts, terms: list[Term]) -> Solution:
+def solve_normal_equations(
+    sums: SumsOfProducts, terms: list[Term], XtX: Factorization | None = None
+) -> Solution:
     """Return the least-squares fit of the target on `terms`, or raise CollinearityError.
+
+    `XtX` may be given, if it was already factored for another target.
 
     >>> from .gram import GramMatrix
     >>> from .expressions import Expression
@@ -45,7 +49,8 @@ def solve_normal_equations(sums: SumsOfProducts, terms: list[Term]) -> Solution:
     >>> solution.b, solution.rss
     ([Fraction(7, 5), Fraction(1, 1)], Fraction(16, 5))
     """
-    XtX = Factorization(sums.select_terms(terms))
+    if XtX is None:
+        XtX = Factorization(sums.select_terms(terms))
     Xty = [sums.get_sum(term, TARGET) for term in terms]
     yty = sums.get_sum(TARGET, TARGET)
     validate_full_rank(sums, terms, XtX)

@@ -30,9 +30,8 @@ from .arguments import (
 )
 from .evaluation import evaluate_terms
 from .model import FittedRows, Model
-from .rank import MinimumNormFit, fit_minimum_norm
+from .rank import MinimumNormFit, fit_minimum_norm, solve_independent_terms
 from .routing import UNCHANGED, Request, build_default_requests, set_weight_request
-from .solving import solve_sums
 
 
 class UndefinedAttributeError(RegressionError, AttributeError):
@@ -147,11 +146,10 @@ class LinearRegression:
     @property
     def model_(self) -> Any:
         """The Model of the independent columns or, for several targets, a list of them."""
-        sums = [fit.independent_sums for fit in self._get_fits()]
-        models = [
-            None if each is None else Model(solve_sums(each), rows)
-            for each, rows in zip(sums, self._rows, strict=True)
-        ]
+        sums = [fit.independent_sums for fit in self._get_fits() if fit.independent_sums]
+        models: list[Model | None] = [None] * len(self._fits)
+        if sums:
+            models = list(map(Model, solve_independent_terms(sums), self._rows))
         return models if len(models) > 1 else models[0]
 
     def __getstate__(self) -> dict[str, Any]:

@@ -13,12 +13,14 @@ from ...inputs.validation import validate_gram_size, validate_levels
 from ...limits import MAX_WORK
 from ...regression.collinearity import CollinearityError, Precision
 from ...regression.independence import Selection, find_constant_terms, select_independent_terms
+from ...regression.least_squares import solve_normal_equations
 from ...regression.minimum_norm import MinimumNormSolver
 from ...regression.noise import find_noise_terms
 from ...regression.sums import SumsOfProducts, compute_sums
 from ...regression.terms import CONSTANT, Levels, Term, encode_terms
 from ...render.text import format_list
 from .evaluation import evaluate_terms
+from .solving import FittedModel, solve_sums
 from .sums import Sums, build_sums, find_levels, select_effects, unpack_sums
 
 
@@ -63,6 +65,15 @@ def fit_minimum_norm(inputs: Sequence[ModelInput], intercept: bool) -> list[Mini
         independent_sums = select_effects(sums, reduced) if selection.independent else None
         fits.append(MinimumNormFit(schema, levels, terms, dependent, c, b, independent_sums))
     return fits
+
+
+def solve_independent_terms(all_sums: Sequence[Sums]) -> Iterator[FittedModel]:
+    """Yield the model of each target's `independent_sums`, which have the same XᵀX."""
+    yield (first := solve_sums(all_sums[0]))
+    for sums in all_sums[1:]:
+        formula, schema, products = unpack_sums(sums)
+        solution = solve_normal_equations(products, first.solution.terms, first.solution.XtX)
+        yield first._replace(solution=solution, formula=formula, schema=schema, sums=sums)
 
 
 def _sum_each_target(first_sums: Sums, other_inputs: Sequence[ModelInput]) -> Iterator[Sums]:
