@@ -13,7 +13,7 @@ from ..reader import ReadOptions, parse_strings
 from ..render.text import format_list
 
 
-class Point(NamedTuple):
+class PointArgument(NamedTuple):
     """One point of --predict, as it was typed and as it was parsed."""
 
     description: str  # such as "TV = 100, radio = 20"
@@ -25,7 +25,7 @@ class Point(NamedTuple):
 
 def parse_points(
     model: Model, groups: Sequence[Sequence[str]], options: ReadOptions
-) -> list[Point]:
+) -> list[PointArgument]:
     """Return the points of each --predict option. `groups` has the arguments of each."""
     features = model.sums.features
     names = [feature.name for feature in features]
@@ -36,7 +36,7 @@ def parse_points(
         f.name: parse_values([r[f.name] for r in rows], f, options, "--predict") for f in features
     }
     return [
-        Point(
+        PointArgument(
             ", ".join(f"{name} = {texts[name]}" for name in names),
             {name: column.take([i]) for name, column in columns.items()},
         )

@@ -20,7 +20,7 @@ from .validation import format_levels
 MAX_EXACT_FLOAT_INTEGER = 2**53
 
 
-class Points(NamedTuple):
+class MatchedPoints(NamedTuple):
     """The features of the rows to predict."""
 
     features: Mapping[str, Column]
@@ -28,7 +28,9 @@ class Points(NamedTuple):
     is_single: bool = False  # if so, the caller expects one result and not a list
 
 
-def match_points(x: Any, schema: Schema, levels: Levels, *, by_position: bool = False) -> Points:
+def match_points(
+    x: Any, schema: Schema, levels: Levels, *, by_position: bool = False
+) -> MatchedPoints:
     """Return the points in x. With `by_position`, unnamed features ignore the names in x."""
     frame = _build_frame(x, schema)
     if by_position and not any(feature.is_named for feature in schema.features):
@@ -40,7 +42,7 @@ def match_points(x: Any, schema: Schema, levels: Levels, *, by_position: bool = 
     lengths = {name: len(column) for name, column in features.items()}
     validate_equal_lengths(lengths)
     n = max(lengths.values()) if lengths else len(frame.get_values(frame.names[0]))
-    return Points(features, n, frame.is_single_point)
+    return MatchedPoints(features, n, frame.is_single_point)
 
 
 def match_dataset(x: Any, y: Any, weights: Any, schema: Schema, levels: Levels) -> Dataset:

@@ -9,7 +9,7 @@ from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import CategoricalColumn, Column
 from ...errors import RegressionError
 from ...inference.estimates import ColumnEstimates, Interval
-from ...inputs.matching import Points
+from ...inputs.matching import MatchedPoints
 from ...inputs.schema import Feature
 from ...inputs.validation import validate_level, validate_weight
 from ...regression.inversion import invert_interval
@@ -179,7 +179,7 @@ def get_error_variance(fitted: FittedModel, weight: float | None) -> Fraction | 
 
 
 def _flag_extrapolation(
-    fitted: FittedModel, points: Points
+    fitted: FittedModel, points: MatchedPoints
 ) -> tuple[list[bool | None], list[tuple[str, ...]]]:
     """Return whether each point is outside the fitted range (None if unknown), and its notes."""
     flags: list[bool | None] = [False] * points.n

@@ -9,7 +9,7 @@ from ...columns.exact import RationalColumn, to_float
 from ...columns.typed import Column
 from ...errors import LimitError, RegressionError
 from ...inputs.dataset import build_model_input
-from ...inputs.matching import Points
+from ...inputs.matching import MatchedPoints
 from ...inputs.validation import is_integer, validate_flag
 from ...limits import MAX_DESCENT_WORK
 from ...regression.descent import (
@@ -133,7 +133,7 @@ class Descent(Result):
         predictor = get_predictor(self)
         if x is ...:
             features, y, _ = get_dataset(self._least_squares)
-            points = Points(features, len(y))
+            points = MatchedPoints(features, len(y))
         else:
             points = predictor.fitted.match_points(x)
         predictions = predictor.compute_predictions(points.features, points.n).to_floats(

@@ -15,7 +15,7 @@ from ...columns.exact import to_float
 from ...errors import DataError, RegressionError
 from ...inference.correlation import compute_correlation
 from ...inputs.dataset import Dataset, ModelInput, build_model_input
-from ...inputs.matching import Points, drop_unfitted_levels, validate_known_levels
+from ...inputs.matching import MatchedPoints, drop_unfitted_levels, validate_known_levels
 from ...inputs.notation import format_formula, format_term
 from ...inputs.schema import Schema
 from ...render.document import Block, Verbatim, escape_control_characters
@@ -202,7 +202,7 @@ class Model(Result):
         is omitted for a model that has no rows.
         """
         if x is ...:  # the default is not None, which is a missing value and must raise
-            points = Points(self._get_predictable_rows().features, self.n)
+            points = MatchedPoints(self._get_predictable_rows().features, self.n)
         else:
             points = self._fitted.match_points(x)
         features, n, is_single = points

@@ -11,7 +11,7 @@ from ...columns.typed import Column
 from ...errors import DataError, NoUniqueAnswerError
 from ...inputs.dataset import Dataset, ModelInput
 from ...inputs.encoding import validate_encoding
-from ...inputs.matching import Points, match_dataset, match_points
+from ...inputs.matching import MatchedPoints, match_dataset, match_points
 from ...inputs.notation import format_expression, format_term
 from ...inputs.schema import Feature, Schema
 from ...inputs.validation import (
@@ -125,7 +125,7 @@ class FittedModel(NamedTuple):
             return solution.rss <= PERFECT_FIT_TOLERANCE**2 * solution.sums.get_sum(TARGET, TARGET)
         return solution.rss == 0
 
-    def match_points(self, x: Any) -> Points:
+    def match_points(self, x: Any) -> MatchedPoints:
         return match_points(x, self.schema, self.levels)
 
     def match_dataset(self, x: Any, y: Any, weights: Any = None) -> Dataset:

@@ -55,7 +55,7 @@ class Change(NamedTuple):
     end: Value
 
 
-class Contrast(NamedTuple):
+class FeatureContrast(NamedTuple):
     """The difference in the fitted value that a change makes, given a condition."""
 
     feature: str
@@ -73,7 +73,7 @@ class Contrast(NamedTuple):
 
 def compute_contrasts(
     fitted: FittedModel, dataset: Dataset, level: float, covariance: Covariance
-) -> list[Contrast]:
+) -> list[FeatureContrast]:
     typical, contrasts = find_typical_point(dataset), []
     for feature in fitted.features:
         for condition in choose_conditions(fitted, feature.name, dataset, typical):
@@ -87,7 +87,7 @@ def compute_contrasts(
             estimates = _estimate_rows(fitted, D, level, covariance)
             for change, (estimate, interval) in zip(changes, estimates, strict=True):
                 contrasts.append(
-                    Contrast(feature.name, change.description, condition, estimate, interval)
+                    FeatureContrast(feature.name, change.description, condition, estimate, interval)
                 )
     return contrasts
 

@@ -24,7 +24,7 @@ from ..analysis.summary import format_f_test
 from ..fitting.scores import Scores
 from ..fitting.solving import FittedModel
 from ..plotting.grid import Point, format_point
-from .contrasts import Contrast, find_testable_groups, run_group_test
+from .contrasts import FeatureContrast, find_testable_groups, run_group_test
 
 DISPLAY_DIGITS = 3
 MAX_CONTRASTS_PER_CONDITION = 8
@@ -32,7 +32,7 @@ MAX_RATIO = 1e300
 MAX_COLUMNS_LISTED = 20
 
 
-def describe_contrast(fitted: FittedModel, contrast: Contrast, level: float) -> str:
+def describe_contrast(fitted: FittedModel, contrast: FeatureContrast, level: float) -> str:
     change, estimate, interval = _format_contrast(fitted, contrast)
     low, high = contrast.interval
     qualifier = ", so the direction is uncertain" if low < 0 < high else ""
@@ -72,7 +72,7 @@ def describe_covariance(covariance: Covariance) -> list[str]:
 
 
 def tabulate_contrasts(
-    fitted: FittedModel, contrasts: Sequence[Contrast], level: float
+    fitted: FittedModel, contrasts: Sequence[FeatureContrast], level: float
 ) -> list[Block]:
     """Return the table of contrasts. Of very many levels, it keeps the most significant."""
     rows, notes = [], {}
@@ -157,7 +157,7 @@ def _get_contrast_scale(fitted: FittedModel) -> str:
     return fitted.schema.target.name if _has_log_target(fitted) else fitted.fitted_target_name
 
 
-def _format_contrast(fitted: FittedModel, contrast: Contrast) -> list[str]:
+def _format_contrast(fitted: FittedModel, contrast: FeatureContrast) -> list[str]:
     """Return the change, the estimate and the interval."""
     condition = f" (where {format_point(fitted, contrast.condition)})" if contrast.condition else ""
     estimate, low, high = (

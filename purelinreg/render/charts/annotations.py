@@ -8,7 +8,7 @@ from .svg import (
     LINE_HEIGHT,
     SECONDARY_COLOR,
     Box,
-    Point,
+    Position,
     estimate_text_width,
     render_label,
     render_tag,
@@ -21,7 +21,7 @@ GRID_STEP = 6  # between the positions that are tried when none beside the point
 
 
 def render_annotations(
-    annotations: Sequence[tuple[Point, str]], area: Box, obstacles: Sequence[Point]
+    annotations: Sequence[tuple[Position, str]], area: Box, obstacles: Sequence[Position]
 ) -> list[str]:
     """Return SVG elements that label each point of `annotations` with its text.
 
@@ -53,7 +53,7 @@ def render_annotations(
     return elements
 
 
-def _generate_adjacent_boxes(point: Point, width: float) -> Iterator[Box]:
+def _generate_adjacent_boxes(point: Position, width: float) -> Iterator[Box]:
     """Yield the boxes to the right of `point`, to its left, above and below it, and diagonally."""
     x, y = point
     right, center, left = x + CLEARANCE + 1, x - width / 2, x - CLEARANCE - 1 - width
@@ -71,7 +71,7 @@ def _generate_grid_boxes(area: Box, width: float) -> Iterator[Box]:
             yield Box(left, top, left + width, top + LINE_HEIGHT)
 
 
-def _render_text(text: str, box: Box, point: Point) -> str:
+def _render_text(text: str, box: Box, point: Position) -> str:
     # The box is wider than the text, so align the text with the side that faces the point.
     if box.left >= point[0]:
         x, anchor = box.left, "start"

@@ -23,7 +23,7 @@ from .svg import (
     SECONDARY_COLOR,
     TEXT_COLOR,
     Box,
-    Point,
+    Position,
     estimate_text_width,
     render_label,
     render_tag,
@@ -249,8 +249,8 @@ class PanelBuilder:
         self, marks: Sequence[Mark], x_axis: Axis, y_axis: Axis, area: Box, max_points: int
     ) -> int:
         omitted_count = 0
-        markers: list[Point] = []
-        annotations: list[tuple[Point, str]] = []
+        markers: list[Position] = []
+        annotations: list[tuple[Position, str]] = []
         counts = [len(m.x) for m in marks if len(m.x) and m.style.is_scatter and not m.annotations]
         point_count = sum(counts)
         if point_count > 2 * max_points:
@@ -259,7 +259,7 @@ class PanelBuilder:
             x_pixels = x_axis.to_pixels(mark.x, area.left, area.right)
             y_pixels = y_axis.to_pixels(mark.y, area.bottom, area.top)
             points = list(zip(x_pixels, y_pixels, strict=True))
-            visible: Sequence[Point] = points
+            visible: Sequence[Position] = points
             if mark.annotations:
                 pairs = zip(points, mark.annotations, strict=True)
                 annotations += [(point, text) for point, text in pairs if text]

@@ -5,7 +5,7 @@ from itertools import batched
 from typing import Literal, NamedTuple
 
 from ...columns.exact import RationalColumn
-from .svg import TEXT_COLOR, Point, format_pixels, render_tag
+from .svg import TEXT_COLOR, Position, format_pixels, render_tag
 
 # Okabe and Ito's palette, which color-blind readers can distinguish. The shapes differ as well.
 BLUE, ORANGE, SKY_BLUE = "#0072B2", "#D55E00", "#56B4E9"
@@ -61,7 +61,7 @@ class Mark(NamedTuple):
     annotations: Sequence[str] = ()  # if not empty, the text to draw beside each point, or ""
 
 
-def render_mark(style: MarkStyle, points: Sequence[Point], point_count: int = 1) -> str:
+def render_mark(style: MarkStyle, points: Sequence[Position], point_count: int = 1) -> str:
     """Return one SVG element that draws `points`, smaller if the plot's `point_count` is large."""
     if style.is_scatter:
         radius = 4 if point_count <= 100 else 3 if point_count <= 500 else 2
@@ -98,7 +98,7 @@ def render_swatch(style: MarkStyle, left: float, y: float) -> str:
     return render_mark(style, [(left, y), (right, y)])
 
 
-def downsample_points(points: Sequence[Point], max_count: int) -> Sequence[Point]:
+def downsample_points(points: Sequence[Position], max_count: int) -> Sequence[Position]:
     """Return at most `max_count` of `points`: one from each cell of a fine enough grid.
 
     Unlike a random sample, this removes points only from dense regions, and keeps every outlier.

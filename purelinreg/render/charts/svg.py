@@ -11,7 +11,7 @@ FONT_SIZE = 14
 LINE_HEIGHT = 18
 TEXT_COLOR, SECONDARY_COLOR, GRID_COLOR = "#1a1a1a", "#555555", "#e3e3e3"
 
-type Point = tuple[float, float]  # in pixels, from the top left corner
+type Position = tuple[float, float]  # in pixels, from the top left corner
 
 
 class Box(NamedTuple):
@@ -26,7 +26,7 @@ class Box(NamedTuple):
     def width(self) -> float:
         return self.right - self.left
 
-    def contains_point(self, point: Point) -> bool:
+    def contains_point(self, point: Position) -> bool:
         return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
 
     def encloses_box(self, other: Box) -> bool:
@@ -38,7 +38,7 @@ class Box(NamedTuple):
         overlaps_in_x = self.left < other.right and other.left < self.right
         return overlaps_in_x and self.top < other.bottom and other.top < self.bottom
 
-    def clamp_point(self, point: Point) -> Point:
+    def clamp_point(self, point: Position) -> Position:
         """Return the point of the box that is nearest to `point`."""
         x, y = point
         return max(self.left, min(x, self.right)), max(self.top, min(y, self.bottom))
