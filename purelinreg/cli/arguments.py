@@ -20,6 +20,7 @@ COMMANDS = {
     "report": "write one HTML page that explains the model",
     "predict": "predict from a model that fit has saved",
 }
+COVARIANCE_KINDS = "classical", "HC0", "HC1", "HC2", "HC3", "unscaled"
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
@@ -113,7 +114,12 @@ def _build_output_parser(command: str) -> _Parser:
 
     values = {"nargs": "+", "action": "append", "default": [], "metavar": "VALUE"}
     flag, level = {"action": "store_true"}, {"type": _parse_proportion, "default": 0.95}
-    covariance = {"default": "classical", "type": _parse_covariance, "metavar": "KIND"}
+    covariance = {
+        "default": "classical",
+        "type": _parse_covariance,
+        "choices": COVARIANCE_KINDS,
+        "metavar": "KIND",
+    }
     formats = {"choices": ["text", "markdown", "latex"], "default": "text"}
     add_option("fit report predict", "--predict", "at 10, or TV=100 radio=20; repeatable", **values)
     add_option("fit predict", "--predict-file", "predict for the rows of a file", metavar="NEW.csv")
