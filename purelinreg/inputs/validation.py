@@ -5,6 +5,7 @@ __lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.reader"]  # only text needs i
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -54,15 +55,17 @@ def validate_flag(value: object, name: str) -> None:
 
 def to_exact_number(value: object, name: str) -> Fraction:
     """Return one number exactly. Raise DataError, naming the parameter `name`, if it is invalid."""
-    [number] = to_rational_column([value], name).to_fractions()
-    return number
+    with suppress(DataError):  # its message has an index, as for a column
+        [number] = to_rational_column([value], name).to_fractions()
+        return number
+    raise DataError(f"{name} must be a finite number; got {value!r:.60}.")
 
 
 def validate_weight(weight: object) -> Fraction:
     """Return the weight of a new observation."""
     value = to_exact_number(weight, "weight")
-    if value <= 0:
-        raise RegressionError(f"weight must be above 0; got {weight!r}.")
+    if value <= 0 or isinstance(weight, bool):
+        raise RegressionError(f"weight must be a number above 0; got {weight!r}.")
     return value
 
 

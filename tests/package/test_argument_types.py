@@ -20,6 +20,7 @@ CALLS = [
     ("intercept", lambda value: plr.fit(X, Y, intercept=value)),
     ("degree", lambda value: plr.fit(TABLE, formula="y ~ x", degree=value)),
     ("level", lambda value: plr.summary(MODEL, level=value)),
+    ("weight", lambda value: plr.intervals(MODEL, 1, weight=value)),
     ("number", lambda value: plr.sum_formula(X, Y, number=value)),
     ("y_pred", lambda value: plr.r2_score(X, value)),
     ("shuffle", lambda value: plr.train_test_split(X, shuffle=value)),
