@@ -35,10 +35,13 @@ class Selection(NamedTuple):
 def find_constant_terms(
     sums: SumsOfProducts, terms: list[Term], precisions: Mapping[str, Precision]
 ) -> list[Term]:
-    """Return the terms that have one value in every row, exactly or to within rounding."""
-    if source_precisions := compute_source_precisions(terms, precisions):
-        return [term for term in terms if is_nearly_constant(sums, term, source_precisions)]
-    return [term for term in terms if not sums.compute_sum_of_squares(term)]
+    """Return the terms that vary only by rounding, so that no rounding errors are fitted.
+
+    If nothing is rounded, the selection finds a constant term like any other dependent one.
+    """
+    if not (source_precisions := compute_source_precisions(terms, precisions)):
+        return []
+    return [term for term in terms if is_nearly_constant(sums, term, source_precisions)]
 
 
 def select_independent_terms(

@@ -94,6 +94,7 @@ class MinimumNormSolver:
 
     @cached_property
     def _means(self) -> list[Fraction]:
+        """The value on which each term is centered."""
         return [self._compute_mean(self._sums, term) for term in self._terms]
 
     @cached_property

@@ -7,6 +7,7 @@ from ...columns.coercion import (
     get_column_keys,
     get_declared_levels,
     is_sequence,
+    to_builtin,
     to_list,
     validate_equal_lengths,
 )
@@ -15,6 +16,8 @@ from ...errors import DataError
 from ...inputs.containers import Frame, get_column_name, split_targets
 from ...inputs.conversion import to_numeric_column
 from ...inputs.dataset import ModelInput, build_polynomial_input
+
+NUMERIC_KINDS = set("biuf")  # NumPy's codes for Booleans, integers and floats
 
 
 def build_inputs(X: Any, targets: list[Any], sample_weight: Any) -> list[ModelInput]:
@@ -68,7 +71,10 @@ def decode_categoricals(container: Any) -> Any:
         name, numbers = get_column_name(container), to_list(container, "X")
         return {name: numbers} if name else numbers
     # A Table, which converts each column on access, has none. Nor has a sparse matrix of keys.
-    if hasattr(type(container), "labels") or hasattr(container, "toarray"):
+    if hasattr(type(container), "labels") or hasattr(type(container), "toarray"):
+        return container
+    kinds = {getattr(each, "kind", None) for each in to_builtin(getattr(container, "dtypes", ()))}
+    if kinds and kinds <= NUMERIC_KINDS:  # pandas is slow to select a column
         return container
     columns = {key: container[key] for key in keys}
     decoded = {key: to_list(c, str(key)) for key, c in columns.items() if has_numeric_levels(c)}

@@ -43,7 +43,9 @@ class NotFittedError(UndefinedAttributeError):
 
 
 class LinearRegression:
-    """Returns arrays for arrays and data frames, and lists for lists. `model_` is the Model.
+    """Least squares with scikit-learn's interface. `fit_intercept=False` fits through the origin.
+
+    Returns arrays for arrays and data frames, and lists for lists. `model_` is the Model.
 
     >>> regressor = LinearRegression().fit([[1], [2], [3], [4], [5]], [2, 4, 5, 4, 7])
     >>> regressor.coef_, regressor.intercept_, regressor.predict([[6]])
@@ -60,7 +62,8 @@ class LinearRegression:
 
         Rows are paired in order, whatever their pandas index. If X is rank-deficient, the result
         is the minimum-norm solution, and a warning names the dependent columns. Raises DataError
-        for invalid values, and LimitError beyond a limit.
+        for invalid values, NoUniqueAnswerError for constant or collinear text columns, LimitError
+        beyond a limit, and RegressionError if `fit_intercept` is not a Boolean.
         """
         validate_flag(self.fit_intercept, "fit_intercept")
         if 0 in (shape := get_shape(X))[1:]:
@@ -127,8 +130,7 @@ class LinearRegression:
     @property
     def rank_(self) -> int:
         """The rank of X, after centering if there is an intercept."""
-        fit = self._get_fits()[0]
-        return len(fit.terms) - len(fit.dependent_terms)
+        return self._get_fits()[0].rank
 
     @property
     def n_features_in_(self) -> int:
@@ -146,10 +148,10 @@ class LinearRegression:
     @property
     def model_(self) -> Any:
         """The Model of the independent columns or, for several targets, a list of them."""
-        sums = [fit.independent_sums for fit in self._get_fits() if fit.independent_sums]
-        models: list[Model | None] = [None] * len(self._fits)
-        if sums:
-            models = list(map(Model, solve_independent_terms(sums), self._rows))
+        fits = self._get_fits()
+        models: list[Model | None] = [None] * len(fits)
+        if fits[0].rank or fits[0].has_intercept:  # or else there is nothing to fit
+            models = list(map(Model, solve_independent_terms(fits), self._rows))
         return models if len(models) > 1 else models[0]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -208,6 +210,7 @@ class LinearRegression:
         )
 
     def _get_fits(self) -> list[MinimumNormFit]:
+        """Return the fit of each target, or raise NotFittedError."""
         if not self.__sklearn_is_fitted__():
             exceptions = sys.modules.get("sklearn.exceptions")
             error_type = (
@@ -224,7 +227,7 @@ class LinearRegression:
                 f"model is a LinearRegression of {len(self._fits)} targets. Pass the Model of one "
                 "target, such as regressor.model_[0]."
             )
-        if fit.independent_sums is None:
+        if not fit.rank and not fit.has_intercept:
             raise RegressionError(
                 "model is a LinearRegression with no nonzero column or intercept."
             )
@@ -241,6 +244,7 @@ class LinearRegression:
         return model
 
     def _compute_predictions(self, X: Any) -> list[RationalColumn]:
+        """Return the exact predictions of each target for the rows of X."""
         first, expected = self._get_fits()[0], self.n_features_in_
         shape = get_shape(X)
         if len(shape) == 2 and shape[1] != expected and get_column_keys(X) is None:
@@ -257,6 +261,7 @@ class LinearRegression:
     def _convert_output(
         self, values: list[Any], to_array: bool = False, dtype: type = float
     ) -> Any:
+        """Return `values` as an array if `to_array` or if the fitted data were arrays."""
         numpy = sys.modules.get("numpy")
         return (
             numpy.array(values, dtype) if numpy and (to_array or self._returns_arrays) else values
@@ -271,4 +276,5 @@ def _derive_error_type(sklearn_type: type[Exception]) -> type[Exception]:
 
 
 def _is_array(values: Any) -> bool:
+    """Return whether `values` is an array or a data frame, and not a list or a Table."""
     return hasattr(values, "shape") or hasattr(values, "__array__")

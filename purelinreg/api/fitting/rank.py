@@ -33,7 +33,20 @@ class MinimumNormFit(NamedTuple):
     dependent_terms: list[Term]
     intercept: Fraction
     b: list[Fraction]
-    independent_sums: Sums | None  # None if there is neither a term nor an intercept to fit
+    sums: Sums
+    has_intercept: bool
+
+    @property
+    def rank(self) -> int:
+        """The number of independent terms, not counting the constant."""
+        return len(self.terms) - len(self.dependent_terms)
+
+    def select_independent_sums(self) -> Sums:
+        """Return `sums` without the dependent terms."""
+        formula, _, _ = unpack_sums(self.sums)
+        effects = tuple(effect for effect in formula.effects if effect not in self.dependent_terms)
+        reduced = formula._replace(effects=effects, has_intercept=self.has_intercept)
+        return select_effects(self.sums, reduced)
 
 
 def fit_minimum_norm(inputs: Sequence[ModelInput], intercept: bool) -> list[MinimumNormFit]:
@@ -53,24 +66,22 @@ def fit_minimum_norm(inputs: Sequence[ModelInput], intercept: bool) -> list[Mini
     solver = MinimumNormSolver(products, candidates, selection)
     _validate_work(solver, len(terms), len(inputs))
     dependent = [term for term in terms if term not in selection.independent]
-    effects = tuple(effect for effect in formula.effects if effect not in dependent)
 
     fits = []
     for sums in _sum_each_target(first_sums, inputs[1:]):
-        formula, schema, products = unpack_sums(sums)
+        _, schema, products = unpack_sums(sums)
         c, solution = solver.solve(products)
         coefficients = dict(zip(candidates, solution, strict=True))
         b = [coefficients.get(term, Fraction(0)) for term in terms]
-        reduced = formula._replace(effects=effects, has_intercept=intercept)
-        independent_sums = select_effects(sums, reduced) if selection.independent else None
-        fits.append(MinimumNormFit(schema, levels, terms, dependent, c, b, independent_sums))
+        fits.append(MinimumNormFit(schema, levels, terms, dependent, c, b, sums, intercept))
     return fits
 
 
-def solve_independent_terms(all_sums: Sequence[Sums]) -> Iterator[FittedModel]:
-    """Yield the model of each target's `independent_sums`, which have the same XᵀX."""
-    yield (first := solve_sums(all_sums[0]))
-    for sums in all_sums[1:]:
+def solve_independent_terms(fits: Sequence[MinimumNormFit]) -> Iterator[FittedModel]:
+    """Yield each target's model of the independent terms. They share one factorization."""
+    first_sums, *other_sums = (fit.select_independent_sums() for fit in fits)
+    yield (first := solve_sums(first_sums))
+    for sums in other_sums:
         formula, schema, products = unpack_sums(sums)
         solution = solve_normal_equations(products, first.solution.terms, first.solution.XtX)
         yield first._replace(solution=solution, formula=formula, schema=schema, sums=sums)
