@@ -151,7 +151,11 @@ def _build_reader_parser() -> _Parser:
     add = parser.add_argument_group(
         "reading the file (an error says when one is needed)"
     ).add_argument
-    add("--sheet", metavar="NAME", help="of a workbook (default: the first that has data)")
+    add(
+        "--sheet",
+        metavar="NAME",
+        help="of a workbook (default: the first visible one with the columns)",
+    )
     add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
     add("--delimiter", metavar="C", help="the cell delimiter, such as ;, tab or space")
     add("--decimal", metavar="C", help="the decimal separator: a point or a comma")

@@ -26,6 +26,8 @@ from .columns import (
 
 
 class FitContext(NamedTuple):
+    """A fitted model, with the file and the rows that it came from."""
+
     raw_table: RawTable
     model: Model
     fit_arguments: dict[str, Any]  # the keyword arguments of `fit`, which others take too
@@ -41,8 +43,14 @@ class FitContext(NamedTuple):
 
 
 def build_context(options: Namespace) -> FitContext:
+    """Read the file that `options` name, and fit their model to its complete rows."""
     read_options = get_read_options(options)._replace(columns=list_named_columns(options))
     raw_table = read_file(options.file, read_options)
+    with raw_table.annotate_errors():
+        return _fit_table(raw_table, options)
+
+
+def _fit_table(raw_table: RawTable, options: Namespace) -> FitContext:
     if not raw_table.lines:
         raise DataError("The file has a header but no rows of data below it.")
     selection = _select_model_columns(raw_table, options)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .. import Model
 from ..api.analysis.intervals import Prediction, format_intervals, intervals
+from ..columns.names import find_matching_names
 from ..errors import RegressionError
 from ..inputs.table import Table
 from ..reader import RawTable, ReadOptions
@@ -79,7 +80,9 @@ def compute_predictions(model: Model, options: Namespace, read_options: ReadOpti
 def save_predictions(model: Model, raw_table: RawTable, path: str) -> None:
     rows = _select_complete_rows(raw_table, model)
     values = dict(zip(rows.lines, model.predict(rows), strict=True))
-    raw_table.save_with_column(path, f"Predicted_{model.target}", values)
+    names = [*(feature.name for feature in model.sums.features), model.target]
+    used = [index for name in names for index in find_matching_names(name, raw_table.names)]
+    raw_table.save_with_column(path, f"Predicted_{model.target}", values, used)
 
 
 def encode_interval(value: Any) -> Any:

@@ -45,6 +45,7 @@ class ColumnMetadata(NamedTuple):
     unit: str = ""  # the currency or percent sign of the cells
     decimal_count: int = 0  # the digits after the decimal separator, if all the cells agree
     dialect: Dialect | None = None  # of the file, if the column is from one
+    displayed_units: frozenset[str] = frozenset()  # "%" or "", if a workbook shows 0.13 as 13%
 
     def format_location(self, index: int, name: str = "") -> str:
         """Return the location of a value, for a message."""

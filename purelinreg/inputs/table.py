@@ -183,4 +183,5 @@ class Table:
         selected = {source for source in self._sources.values() if isinstance(source, int)}
         added = [key for key, source in self._sources.items() if not isinstance(source, int)]
         header_names = [n if i in selected else "" for i, n in enumerate(raw_table.header_names)]
-        return [*raw_table.names, *added][find_name(name, header_names + added)]
+        with raw_table.annotate_errors():
+            return [*raw_table.names, *added][find_name(name, header_names + added)]

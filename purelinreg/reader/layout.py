@@ -39,6 +39,7 @@ from .selection import find_named_columns, find_named_header, restrict_layout
 
 DELIMITERS = "\t;|,"  # the first wins a tie, because commas also occur inside numbers
 MIN_WIDE_ROW_LENGTH = 4
+SAMPLE_LINE_COUNT = 200  # comments and skipped lines are not counted
 
 
 def detect_layout(lines: list[str], options: ReadOptions) -> Layout:
@@ -80,8 +81,10 @@ def detect_layout(lines: list[str], options: ReadOptions) -> Layout:
     layout = resolve_numeric_header(layout, records, options._replace(header=header))
     all_columns = range(len(layout.types))
     layout = layout._replace(scope=ColumnScope(layout.types, all_columns, all_columns))
-    if options.columns:
+    if options.columns or options.hidden_columns:
         layout = restrict_layout(layout, records, options)
+    if options.has_stored_fractions:
+        return layout._replace(decimal=".")
     return layout._replace(decimal=options.decimal or _estimate_separator(layout, records))
 
 

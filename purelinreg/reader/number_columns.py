@@ -20,6 +20,7 @@ from .profiles import ColumnProfile, is_missing_value
 COMMA_GROUPING_CURRENCIES = {"$", "£", "¥", "₹", "USD", "GBP"}
 # A sentinel is ambiguous below this multiple of the minimum, or above this one of the maximum.
 LOW_SENTINEL_RATIO, HIGH_SENTINEL_RATIO = 2, 4
+NO_DELIMITER = ""  # for text among stored numbers, whose locale is not the spreadsheet's
 ROUNDED_DIGIT_COUNT = 15  # spreadsheets and R round a float to this many digits
 
 
@@ -75,7 +76,7 @@ def choose_separator(profile: ColumnProfile, context: set[str], delimiter: str) 
             return ","
         if written == "," and (context or units & COMMA_GROUPING_CURRENCIES):
             return "."
-        is_european = delimiter == ";" or "€" in units or "," in context
+        is_european = delimiter in (";", NO_DELIMITER) or "€" in units or "," in context
         is_likely = context == {"."} or not is_european
         # A program that delimits with commas and writes 15.8 does not write 2001 as 2.001.
         is_certain = context == {"."} and delimiter == ","

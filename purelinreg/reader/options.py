@@ -7,7 +7,7 @@ import re
 import shlex
 import sys
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -75,6 +75,9 @@ class ReadOptions(NamedTuple):
     sheet: str | None = None
     columns: tuple[str, ...] = ()  # the names or numbers of the used columns, if they are known
     fitted: Dialect = Dialect()  # of the file that a model was fitted to
+    hidden_rows: Set[int] = frozenset()  # these three are facts of a workbook's sheet
+    hidden_columns: Set[int] = frozenset()
+    has_stored_fractions: bool = False  # which are written with a point, whatever `decimal` is
     is_new_rows: bool = False  # rows to predict
     has_file_options: bool = True  # whether the user can pass FILE_OPTIONS for this file
 

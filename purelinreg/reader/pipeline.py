@@ -8,10 +8,11 @@
    number_columns.py and date_columns.py).
 5. Exclude the summary rows (summaries.py, labelled_rows.py, subtotals.py).
 
-A column's format is chosen on its first use, so an unused column raises no error.
+A workbook is converted to text first (workbook.py, sheets.py). A column's format is chosen on
+its first use, so an unused column raises no error.
 """
 
-__lazy_modules__ = [f"{__package__}.chunks", f"{__package__}.workbook"]
+__lazy_modules__ = [f"{__package__}.{name}" for name in ("chunks", "sheets", "workbook")]
 
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -20,16 +21,16 @@ from typing import TextIO
 from ..errors import DataError
 from .body import Batch, split_body, split_lines
 from .chunks import FileProfile
-from .layout import detect_layout
+from .layout import SAMPLE_LINE_COUNT, detect_layout
 from .options import ReadOptions
 from .raw_table import RawTable
 from .row_filter import RowFilter
 from .rows import Layout
+from .sheets import SheetTable
 from .sources import XLSX_SUFFIXES, Source, get_name, open_source, open_text, validate_first_line
 from .summaries import SummaryDetector
-from .workbook import convert_workbook
+from .workbook import load_sheet
 
-SAMPLE_LINE_COUNT = 200  # comments and skipped lines are not counted
 ROW_OBSERVER: ContextVar[Callable[[int], None] | None] = ContextVar("observer", default=None)
 
 
@@ -52,7 +53,7 @@ def read_batches(source: Source, options: ReadOptions) -> Iterator[RawTable]:
 
         file.seek(start)
         for batch in _start_pass(file, options)[2]:
-            yield RawTable(layout, options, [batch.exclude_rows(summaries)], profile)
+            yield RawTable(layout, [batch.exclude_rows(summaries)], options, profile)
 
 
 def read_table(source: Source, options: ReadOptions) -> RawTable:
@@ -71,14 +72,23 @@ def read_table(source: Source, options: ReadOptions) -> RawTable:
 def read_workbook(source: Source, options: ReadOptions) -> RawTable:
     """Return the cells of one sheet of the workbook `source`."""
     with open_source(source) as file:
-        text, notes = convert_workbook(file, get_name(source), options)
-    raw_table = read_text(text, options._replace(delimiter=","))
-    raw_table.source_notes = notes
-    return raw_table
+        sheet = load_sheet(file, get_name(source), options)
+    options = options._replace(
+        delimiter=",",
+        hidden_rows=sheet.hidden_rows,
+        hidden_columns=sheet.hidden_columns,
+        has_stored_fractions=sheet.has_stored_fractions,
+    )
+    with sheet.annotate_errors(), sheet.text:
+        return SheetTable(*_read_rows(sheet.text, options), options, sheet)
 
 
 def read_text(source: Source, options: ReadOptions) -> RawTable:
     """Return the cells of the delimited text in `source`."""
+    return RawTable(*_read_rows(source, options), options)
+
+
+def _read_rows(source: Source, options: ReadOptions) -> tuple[Layout, list[Batch]]:
     with open_text(source, options) as file:
         layout, row_filter, stream = _start_pass(file, options)
         detector, batches = SummaryDetector(layout, options), []
@@ -86,7 +96,7 @@ def read_text(source: Source, options: ReadOptions) -> RawTable:
             detector.add_batch(batch)
             batches.append(batch)
     reasons = row_filter.resolve_rows(detector.classify_rows())
-    return RawTable(layout, options, [batch.exclude_rows(reasons) for batch in batches])
+    return layout, [batch.exclude_rows(reasons) for batch in batches]
 
 
 def _start_pass(file: TextIO, options: ReadOptions) -> tuple[Layout, RowFilter, Iterator[Batch]]:

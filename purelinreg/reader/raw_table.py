@@ -5,7 +5,8 @@ __lazy_modules__ = [f"{__name__.rsplit('.', 2)[0]}.render.files", f"{__package__
 import csv
 import re
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from itertools import chain, pairwise
 from typing import Any, cast
@@ -34,7 +35,7 @@ type ColumnSet = frozenset[int]
 NO_COLUMNS: ColumnSet = frozenset()
 
 
-def _cache_results[Method: Callable[..., Any]](method: Method) -> Method:
+def cache_results[Method: Callable[..., Any]](method: Method) -> Method:
     """Cache in the instance. An entry is stored only when complete, so threads can share it."""
 
     @wraps(method)
@@ -55,24 +56,28 @@ class RawTable:
     def __init__(
         self,
         layout: Layout,
-        options: ReadOptions,
         batches: list[Batch],
+        options: ReadOptions,
         file_profile: FileProfile | None = None,
     ):
         self._layout, self._options, self._batches = layout, options, batches
         self._file_profile = file_profile
         self._cache: dict[object, Any] = {}
-        self.source_notes: list[str] = []  # such as which sheet was read
         self.header_names = list(map(parse_name, layout.header_cells))  # "" if unnamed
         self.names = make_unique_names(self.header_names)
         self.lines = _concatenate_lines([batch.lines for batch in batches if batch.lines])
+
+    def annotate_errors(self) -> AbstractContextManager[None]:
+        """Return a context in which an error says which part of the file was read."""
+        return nullcontext()
 
     def find_column(self, key: str) -> int:
         """Return the index of the column that `key` names or, failing that, numbers from 1.
 
         Raise DataError if there is no such column, or several.
         """
-        return find_column(key, self.header_names)
+        with self.annotate_errors():
+            return find_column(key, self.header_names)
 
     def find_default_columns(self) -> list[int]:
         """Return the columns that the options name, or else all of `get_table_columns`.
@@ -82,8 +87,10 @@ class RawTable:
         return list(map(self.find_column, self._options.columns)) or self.get_table_columns()
 
     def get_table_columns(self) -> list[int]:
-        """Return the columns that have a name, apart from those of a side table."""
-        return [i for i in self._layout.scope.table if self.header_names[i]]
+        """Return the columns that have a name, unless they are in a side table, or hidden."""
+        scope = self._layout.scope
+        hidden = set(self._options.hidden_columns).difference(scope.used)
+        return [i for i in scope.table if self.header_names[i] and i not in hidden]
 
     def get_type(self, index: int) -> CellType:
         """Return the ColumnType of column `index`, or "empty" if it has no values."""
@@ -99,7 +106,8 @@ class RawTable:
         required = (
             i for i in required_columns if self._file_profile or self.find_missing_indices(i)
         )
-        return self._parse_column(index, frozenset(required))
+        with self.annotate_errors():
+            return self._parse_column(index, frozenset(required))
 
     def get_labels(self, index: int) -> CategoricalColumn:
         """Return column `index` as text, whatever its type."""
@@ -110,7 +118,7 @@ class RawTable:
         metadata = ColumnMetadata(self.names[index], self.lines, missing_indices)
         return parse_labels(blocks, metadata._replace(dialect=self.detect_dialect()))
 
-    @_cache_results
+    @cache_results
     def find_missing_indices(self, index: int) -> Sequence[int]:
         """Return the rows that lack a value in column `index`, even if it cannot be parsed."""
         is_missing = self._get_profile(index, NO_COLUMNS).is_missing
@@ -142,7 +150,7 @@ class RawTable:
 
     def get_notes(self) -> list[str]:
         """Return a sentence for each decision about the file's lines, for the user to check."""
-        notes, header = list(self.source_notes), self._layout.header
+        notes, header = list[str](), self._layout.header
         if self._options.header is None and header is None:
             notes.append(f"The file has no header: line {self._layout.first_line} is read as data.")
         elif self._options.header is None and header and header.line > 1:
@@ -165,39 +173,56 @@ class RawTable:
             ]
             yield from sorted([*batch.get_rows(range(len(batch.lines))), *excluded])
 
-    def save_with_column(self, path: str, name: str, values: Mapping[int, float]) -> None:
-        """Write the rows verbatim to the CSV file `path`, adding `values`, by line, as `name`."""
+    def save_with_column(
+        self, path: str, name: str, values: Mapping[int, float], used_columns: Iterable[int] = ()
+    ) -> None:
+        """Write the rows verbatim to the CSV file `path`, adding `values`, by line, as `name`.
+
+        A hidden column is omitted, unless it is one of `used_columns`.
+        """
         while name in self.header_names:
             name += "_new"
-        width, dialect = len(self.names), self.detect_dialect()
+        width, separator = len(self.names), self._get_written_separator()
+        hidden = set(self._options.hidden_columns).difference(used_columns)
+
+        def format_row(row: Row, added_cell: str) -> Row:
+            cells = [*map(_escape_formula, row), *[""] * (width - len(row))]
+            visible = [cell for index, cell in enumerate(cells[:width]) if index not in hidden]
+            extra = cells[width:] if any(cells[width:]) else []  # the rest of a long remark
+            return [*visible, added_cell, *extra]
+
         # Excel recognizes UTF-8 only by its byte-order mark.
         encoding = "utf-8-sig" if self._layout.has_byte_order_mark else "utf-8"
         with open_atomically(path, encoding) as file:
-            writer = csv.writer(file, delimiter=dialect.delimiter)
-            writer.writerow(map(_escape_formula, [*self._layout.header_cells, name]))
+            writer = csv.writer(file, delimiter=self.detect_dialect().delimiter)
+            writer.writerow(format_row(self._layout.header_cells, _escape_formula(name)))
             for line, row in self.iterate_rows():
-                value = repr(values[line]) if line in values else ""
-                cells = [*map(_escape_formula, row), *[""] * (width - len(row))]
-                extra = cells[width:] if any(cells[width:]) else []  # the rest of a long remark
-                writer.writerow(
-                    [*cells[:width], value.replace(".", dialect.decimal or "."), *extra]
-                )
+                value = repr(values[line]).replace(".", separator) if line in values else ""
+                writer.writerow(format_row(row, value))
 
-    @_cache_results
+    def _get_written_separator(self) -> str:
+        return self.detect_dialect().decimal or "."
+
+    @cache_results
     def _parse_column(self, index: int, required: ColumnSet) -> Column:
-        blocks, profile = self._get_blocks(index, required), self._get_profile(index, required)
         dialect, separators = self._get_dialect(required)
         metadata = ColumnMetadata(self.names[index], self.lines, dialect=dialect)
+        return self._parse_blocks(index, required, metadata, separators)
+
+    def _parse_blocks(
+        self, index: int, required: ColumnSet, metadata: ColumnMetadata, separators: set[str]
+    ) -> Column:
+        blocks, profile = self._get_blocks(index, required), self._get_profile(index, required)
         return parse_column(blocks, profile, metadata, separators, self._layout.delimiter)
 
-    @_cache_results
+    @cache_results
     def _get_dialect(self, required: ColumnSet) -> tuple[Dialect, set[str]]:
         """Return the dialect of the rows that have all `required`, and every decimal separator.
 
         The options take precedence, and the fitted file supplies what this one does not show.
         """
         layout, options = self._layout, self._options
-        profiles = [self._get_profile(i, required) for i in layout.types.value_columns]
+        profiles = [self._get_text_profile(i, required) for i in layout.types.value_columns]
         separators = {s for p in profiles if p.cell_type == NUMBER for s in p.separators}
         orders = {order for profile in profiles for order in profile.day_orders}
         day_first = min(orders) if len(orders) == 1 else None
@@ -210,7 +235,7 @@ class RawTable:
         dialect = Dialect(delimiter, decimal, day_first, options.date_format, options.missing)
         return dialect._replace(is_decimal_explicit=bool(options.decimal)), separators
 
-    @_cache_results
+    @cache_results
     def _get_dropped_rows(self, required: ColumnSet) -> list[Sequence[int]]:
         """Return the indices, in each batch, of the rows that lack a required value."""
         predicates = [(i, self._get_profile(i, NO_COLUMNS).is_missing) for i in required]
@@ -219,18 +244,24 @@ class RawTable:
             for blocks, *_ in self._batches
         ]
 
-    @_cache_results
+    @cache_results
     def _get_blocks(self, index: int, required: ColumnSet) -> list[CellBlock]:
         """Return the column's blocks, emptied in each row that lacks a required value."""
         pairs = zip(self._batches, self._get_dropped_rows(required), strict=True)
         return [batch.blocks[index].clear_cells(rows) for batch, rows in pairs if batch.lines]
 
-    @_cache_results
+    @cache_results
     def _get_profile(self, index: int, required: ColumnSet) -> ColumnProfile:
         if self._file_profile:
             profiles = {i: self._get_profile(i, NO_COLUMNS) for i in required}
             return self._file_profile.get_profile(self.names[index], index, profiles)
-        blocks = self._get_blocks(index, required)
+        return self._build_profile(index, self._get_blocks(index, required))
+
+    def _get_text_profile(self, index: int, required: ColumnSet) -> ColumnProfile:
+        """Return the profile of the cells that are evidence for a locale: in a text file, all."""
+        return self._get_profile(index, required)
+
+    def _build_profile(self, index: int, blocks: list[CellBlock]) -> ColumnProfile:
         return ColumnProfile(self.names[index], blocks, self._options, self._layout.decimal)
 
 

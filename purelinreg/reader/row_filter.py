@@ -16,6 +16,7 @@ from .rows import Layout, Row, count_filled_cells, has_comment_prefix, is_rule
 from .summaries import Summaries
 
 MAX_AMBIGUOUS_ROWS = 200  # reading stops here, so that a malformed file is rejected quickly
+MAX_SUGGESTED_RANGES = 1000  # a longer option would not fit on a command line
 
 # The reasons to exclude a row, as a note states them. Any other finding makes a row ambiguous.
 EXCLUSIONS = BLANK, COMMENT, REMARK, RULE, REPEATED_HEADER, SUBHEADER, SUMMARY = (
@@ -43,6 +44,7 @@ class RowFilter:
         self._prefixed_lines: list[int] = []  # the first data rows that start with #
         self._prefixed_count = 0
         self._trailing_lines: list[int] = []  # empty rows that are data only if another follows
+        self._hidden_lines: list[int] = []
         self._boundary = _TableBoundary(self._projection)
 
     def filter_batches(self, batches: Iterable[Batch]) -> Iterator[Batch]:
@@ -57,6 +59,8 @@ class RowFilter:
                     break
             batch = batch.exclude_rows(reasons)
             self._row_count += len(batch.lines)
+            if self._options.hidden_rows and self._options.is_training_data:
+                self._hidden_lines += filter(self._options.hidden_rows.__contains__, batch.lines)
             yield batch
             if self._boundary.title_lines or len(self._problems) > MAX_AMBIGUOUS_ROWS:
                 return
@@ -67,6 +71,7 @@ class RowFilter:
         Stage 5 supplies the `summaries`. Raise one DataError for all the ambiguous rows, so that
         one option resolves them.
         """
+        self._validate_no_hidden_rows(summaries.verified)
         row_count = self._row_count - len(summaries.verified - summaries.ambiguous)
         problems = dict.fromkeys(summaries.ambiguous, f"may be {SUMMARY}")
         if self._prefixed_count < row_count:
@@ -113,6 +118,23 @@ class RowFilter:
             if line not in self._options.keep and len(self._prefixed_lines) < MAX_AMBIGUOUS_ROWS:
                 self._prefixed_lines.append(line)
         return None
+
+    def _validate_no_hidden_rows(self, summaries: set[int]) -> None:
+        """A spreadsheet's functions include hidden rows, and its charts do not."""
+        options = self._options
+        lines = [n for n in self._hidden_lines if n not in summaries and n not in options.keep]
+        if not lines:
+            return
+        skip, keep = options.skip.include_lines(lines), options.keep.include_lines(lines)
+        suggestions: list[Suggestion] = [
+            ("skip", skip, "to read the visible rows"),
+            ("keep", keep, "to read them all"),
+        ]
+        raise options.build_error(
+            f"The sheet has hidden or filtered rows of data on {format_lines(lines)}",
+            "unhide those rows, or copy the visible ones to a new sheet",
+            *(suggestions if len(skip.ranges) <= MAX_SUGGESTED_RANGES else []),
+        )
 
     def _build_row_error(self, problems: dict[int, str], has_other_rows: bool) -> DataError:
         options, lines = self._options, sorted(problems)

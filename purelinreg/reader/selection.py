@@ -51,13 +51,16 @@ def find_named_header(candidates: Iterable[Record], keys: Sequence[str]) -> Reco
 def restrict_layout(layout: Layout, records: list[Record], options: ReadOptions) -> Layout:
     """Return `layout`, detected again from the table of `records` that has the used columns.
 
-    Those are the columns in `options`. If one is absent, the layout stays as it is, and the error
-    is left to the caller who asks for that column.
+    Those are the columns that `options` name, or else the visible ones. If a name is absent, the
+    layout stays as it is, and the error is left to the caller who asks for that column.
     """
     names = list(map(parse_name, layout.header_cells))
     try:
         used = sorted({find_column(key, names) for key in options.columns})
     except DataError:
+        return layout
+    used = used or [i for i in range(len(names)) if i not in options.hidden_columns]
+    if not used:
         return layout
     body, width = [r for r in records if r.line >= layout.first_line], len(layout.types)
     rows = [[*record.cells, *[""] * width][:width] for record in body]

@@ -5,7 +5,7 @@ last row is the sum of its others. That also happens by chance, as in 1, 2, 3, s
 open as well, and a few readings of the table compete. The least likely to be chance is chosen.
 
 A sum lies outside the range of its terms. So most rows are ruled out in bulk, from the aggregate
-of a whole batch, and bisection finds the few that must be tested.
+of a whole batch, and splitting it recursively finds the few that must be tested.
 """
 
 import math
@@ -17,6 +17,7 @@ from .numbers import Aggregate, aggregate_values
 
 MAX_COLUMN_COUNT = 6  # more would add time, but little evidence
 MAX_RUN_COUNT = 4
+PART_COUNT = 4
 MAX_CHANCE_PROBABILITY = 1e-4  # a match that is less probable by chance is ambiguous
 MAX_EXPECTED_RUN_LENGTH = 1000
 MISMATCH_FACTOR = 30  # on the probability, for each column that does not add up, or a lone one
@@ -74,10 +75,12 @@ class SubtotalFinder:
         if len(indices) == 1:
             self._add_row((lines[indices[0]], [column[indices[0]] for column in columns]))
             return
-        for half in indices[: len(indices) // 2], indices[len(indices) // 2 :]:
-            group = [aggregate_values(c[half.start : half.stop]) for c in columns[self._columns]]
+        size = math.ceil(len(indices) / PART_COUNT)
+        for start in range(0, len(indices), size):
+            part = indices[start : start + size]
+            group = [aggregate_values(c[part.start : part.stop]) for c in columns[self._columns]]
             if count_rows(group) and not self._skip_rows(group):
-                self._scan_rows(lines, columns, half)
+                self._scan_rows(lines, columns, part)
 
     def _skip_rows(self, group: Group) -> bool:
         """Add the rows of `group` in bulk and return True, unless one of them may end a run."""

@@ -1,6 +1,7 @@
 """A sheet of a workbook is read as the same cells would be from a CSV file."""
 
 import io
+import re
 import sys
 import zipfile
 from datetime import date, datetime
@@ -17,28 +18,31 @@ openpyxl = pytest.importorskip("openpyxl")
 POINTS = [["x", "y"], *zip(X, Y, strict=True)]
 
 
-def build_workbook(**sheets):
+def build_workbook(edit=None, **sheets):
+    """Return a workbook of `sheets`, after calling `edit` on the first of them."""
     workbook, file = openpyxl.Workbook(), io.BytesIO()  # its first sheet stays empty
     for title, rows in sheets.items():
         sheet = workbook.create_sheet(title)
         for row in rows:
             sheet.append(row)
+    if edit:
+        edit(workbook.worksheets[1])
     workbook.save(file)
     return file
 
 
-def save_workbook(name, **sheets):
-    Path(name).write_bytes(build_workbook(**sheets).getvalue())
+def save_workbook(name, edit=None, **sheets):
+    Path(name).write_bytes(build_workbook(edit, **sheets).getvalue())
     return Path(name)
 
 
-def replace_in_sheet(file, old, new):
+def replace_in_sheet(file, old, new, part="xl/worksheets/sheet2.xml"):
     result = io.BytesIO()
     with zipfile.ZipFile(file) as source, zipfile.ZipFile(result, "w") as target:
-        assert old in source.read("xl/worksheets/sheet2.xml")
+        assert old in source.read(part)
         for name in source.namelist():
             content = source.read(name)
-            target.writestr(name, content.replace(old, new) if "sheet2" in name else content)
+            target.writestr(name, content.replace(old, new) if name == part else content)
     return result
 
 
@@ -88,6 +92,200 @@ def test_an_ambiguous_row_is_identified_by_its_row_number():
     with assert_raises(plr.DataError, "line 9", "missing=[-999]"):
         plr.read_excel(file)["y"]
     assert list(plr.read_excel(file, missing=-999).drop_missing()["y"]) == Y
+
+
+def hide(rows=(), columns=""):
+    """Return an edit that hides `rows`, and the range of `columns` such as "CD"."""
+
+    def edit(sheet):
+        for row in rows:
+            sheet.row_dimensions[row].hidden = True
+        if columns:
+            sheet.column_dimensions.group(columns[0], columns[-1], hidden=True)
+
+    return edit
+
+
+def read_y(cells, **options):
+    rows = [["x", "y"], *([x + 0.5, cell] for x, cell in enumerate(cells))]
+    return list(plr.read_excel(build_workbook(Data=rows), **options)["y"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        ([4.1, "5,3", 1.125, 0.125, 1.5e-20], {}, [4.1, 5.3, 1.125, 0.125, 1.5e-20]),
+        ([1.125, "2,250", 4.5], {"decimal": ","}, [1.125, 2.25, 4.5]),
+        ([1.125, "2,250", 4.5], {"decimal": "."}, [1.125, 2250, 4.5]),
+        ([1.125, "2.250", 875], {"decimal": ","}, [1.125, 2250, 875]),
+        ([1.125, 2.25, 875], {"decimal": ","}, [1.125, 2.25, 875]),
+        (["1.125", "2.250"], {}, [1.125, 2.25]),
+        ([date(1970, 1, 2), "1970-01-13"], {}, [1, 12]),
+        ([date(1970, 1, 2), date(1970, 1, 3)], {"date_format": "%Y-%d-%m"}, [1, 2]),
+        ([date(1970, 1, 20), "02/01/1970"], {"date_format": "%d/%m/%Y"}, [19, 1]),
+    ],
+)
+def test_a_stored_value_has_no_locale(cells, options, expected):
+    assert read_y(cells, **options) == expected
+
+
+@pytest.mark.parametrize("cells", [[1.125, "2,250"], [1500, "2.250"], ["1,125", "2,250"]])
+def test_a_stored_number_is_no_evidence_for_a_text_cell(cells):
+    with assert_raises(plr.DataError, 'decimal=","', 'decimal="."'):
+        read_y(cells)
+
+
+def test_a_stored_number_keeps_its_digits_as_a_name_or_a_label():
+    rows = [["dose", 1.125], [1.125, 2], [0.125, 4]]
+    table = plr.read_excel(build_workbook(Data=rows), header=1)
+    assert (table.columns, list(table.labels("dose"))) == (["dose", "1.125"], ["1.125", "0.125"])
+
+
+def test_a_total_of_stored_numbers_is_verified_under_any_decimal_option():
+    rows = [["shop", "x", "y"], ["a", 1.125, 2], ["b", 2.5, 4], ["c", 7, 5], ["Total", 10.625, 11]]
+    assert len(plr.read_excel(build_workbook(Data=rows), decimal=",")) == 3
+
+
+@pytest.mark.parametrize("text", ["13/01/2024", "1/13/24", "13.01.2024"])
+@pytest.mark.parametrize("options", [{}, {"date_format": "%d/%m/%Y"}])
+def test_date_cells_beside_text_dates_may_be_swapped(text, options):
+    with assert_raises(plr.DataError, "y", "text", "line 4", "swapped") as exception_info:
+        read_y([date(2024, 11, 1), date(2024, 12, 1), text], **options)
+    assert "date_format" not in str(exception_info.value)
+
+
+def test_a_date_cell_that_cannot_be_swapped_allows_a_format():
+    with assert_raises(plr.DataError, "text", 'date_format="%d/%m/%Y"'):
+        read_y([date(2024, 1, 20), "13/01/2024"])
+
+
+def test_the_named_columns_select_the_first_visible_sheet_that_has_them():
+    def hide_sheet(sheet):
+        sheet.sheet_state = "hidden"
+
+    notes = [["x", "the dose"], ["y", "the response"]]
+    file = build_workbook(hide_sheet, Old=[["x", "y"], [9, 9]], Notes=notes, Data=[[], *POINTS])
+    assert list(plr.read_excel(file, columns=["x", "y"])["y"]) == Y
+    assert list(plr.read_excel(file, sheet="Old")["y"]) == [9]
+    with assert_raises(plr.DataError, "'z'", "sheet 'Notes'", "'Old'", 'sheet="Data"'):
+        plr.read_excel(file)["z"]
+    with assert_raises(plr.DataError, "hidden", 'sheet="Old"'):
+        plr.read_excel(build_workbook(hide_sheet, Old=POINTS))
+
+
+@pytest.mark.parametrize(
+    ("rows", "arguments"),
+    [
+        ([*POINTS, [15, 22]], []),
+        ([*POINTS, [6, "?!"]], []),
+        (POINTS, ["--x", "z"]),
+        (POINTS[:2], []),
+    ],
+)
+def test_an_error_names_the_sheet_that_was_read_once(cli, rows, arguments):
+    message = cli.get_error("fit", save_workbook("in.xlsx", A=rows, B=POINTS), *arguments)
+    assert contains_terms(message, "'B'", "--sheet B") and message.count("'A'") == 1
+
+
+def test_hidden_rows_of_data_are_ambiguous():
+    file = build_workbook(hide([1, 8, 9]), Data=[["Title"], *POINTS, [6, 50], []])
+    with assert_raises(plr.DataError, "hidden", 'skip="8"', 'keep="8"'):
+        plr.read_excel(file)
+    assert list(plr.read_excel(file, skip=8)["y"]) == Y
+    rows = [
+        ["shop", "x", "y"],
+        *(["a", x, y] for x, y in zip(X, Y, strict=True)),
+        ["Total", 15, 22],
+    ]
+    file = build_workbook(hide([3, 7]), Data=rows)
+    with assert_raises(plr.DataError, "hidden", 'skip="3"', 'keep="3"'):
+        plr.read_excel(file)
+    assert list(plr.read_excel(file, keep=3)["y"]) == Y
+
+
+def test_hidden_rows_to_predict_are_predicted(cli):
+    new_rows = save_workbook("new.xlsx", hide([2]), New=[["x"], [6], [7]])
+    assert len(cli.get_json("fit", FIVE_CSV, "--predict-file", new_rows)["predictions"]) == 2
+
+
+def test_a_hidden_column_is_read_and_saved_only_if_it_is_named(cli):
+    costs = zip(X, [40, 50, 50, 20, 160], Y, strict=True)
+    rows = [["x", "y", "cost", "double"], *([x, y, cost, 2 * y] for x, cost, y in costs)]
+    source = save_workbook("in.xlsx", hide(columns="CD"), Data=rows)
+    table = plr.read_excel(source)
+    assert table.columns == ["x", "y"] and contains_terms(table.notes[0], "hidden", "cost")
+    assert plr.read_excel(source, columns=["double"]).columns == ["double"]
+    for arguments, header in [
+        ([], "x,y,Predicted_y"),
+        (["--formula", "y ~ ."], "x,y,Predicted_y"),
+        (["--formula", "double ~ x"], "x,y,double,Predicted_double"),
+        (["--y", "double", "--x", "x"], "x,y,double,Predicted_double"),
+    ]:
+        result = cli.get_json("fit", source, *arguments, "--save-predictions", "out.csv")
+        assert list(result["coefficients"]) == ["x"]
+        assert Path("out.csv").read_text(encoding="utf-8").splitlines()[0] == "\ufeff" + header
+
+
+def test_saved_predictions_have_the_decimal_point_of_the_stored_numbers(cli):
+    source = save_workbook("in.xlsx", Data=[["x", "y"], [1.5, "2,5"], [2.5, 4.5], [3.5, 6.5]])
+    cli.get_output("fit", source, "--decimal", ",", "--save-predictions", "out.csv")
+    assert Path("out.csv").read_text(encoding="utf-8").splitlines()[2] == "2.5,4.5,4.5"
+
+
+def build_formula_workbook(result, needs_calculation, cell_type=""):
+    """Return a workbook whose last y is a formula, with the XML `result`."""
+    file = build_workbook(Data=[*POINTS[:-1], [5, "=B5+3"]])
+    cell = f'<c r="B6"{cell_type}><f>B5+3</f>{result}</c>'
+    old = re.search(rb'<c r="B6".*?</c>', zipfile.ZipFile(file).read("xl/worksheets/sheet2.xml"))
+    file = replace_in_sheet(file, old[0], cell.encode())
+    flag = b' fullCalcOnLoad="1"'
+    return file if needs_calculation else replace_in_sheet(file, flag, b"", "xl/workbook.xml")
+
+
+@pytest.mark.parametrize(
+    "arguments", [("<v/>", True), ("", False), ("<v>0</v>", True), ("<v/>", True, ' t="str"')]
+)
+def test_a_formula_that_was_never_calculated_raises_in_a_used_column(arguments):
+    file = build_formula_workbook(*arguments)
+    table = plr.read_excel(file)
+    assert list(table["x"]) == X
+    for use in table.__getitem__, table.drop_missing, table.labels:
+        with assert_raises(plr.DataError, "y", "line 6", "formula", "open", "save", 'skip="6"'):
+            use("y")
+    assert list(plr.read_excel(file, skip=6)["y"]) == Y[:-1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [(("<v>7</v>", True), [7]), (("<v>0</v>", False), [0]), (("<v/>", False, ' t="str"'), [])],
+)
+def test_a_calculated_formula_is_its_result(arguments, expected):
+    table = plr.read_excel(build_formula_workbook(*arguments))
+    assert list(table.drop_missing()["y"]) == Y[:-1] + expected
+
+
+def test_a_column_of_uncalculated_formulas_leaves_no_other_column_as_the_default(cli):
+    rows = [["x", "y", "z"], *([x, y, "=1"] for x, y in zip(X, Y, strict=True))]
+    message = cli.get_error("fit", save_workbook("in.xlsx", Data=rows))
+    assert contains_terms(message, "z", "formula") and "--skip" not in message
+
+
+def test_escaped_characters_are_decoded():
+    rows = [["Floor_x000D_\narea", "_xD83D__xDE00_ _xD83D_"], [1, 2], [2, 4]]
+    assert plr.read_excel(build_workbook(Data=rows)).columns == ["Floor area", "😀 \ufffd"]
+
+
+def test_a_strict_workbook_is_named():
+    old = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
+    new = b"purl.oclc.org/ooxml/spreadsheetml/main"
+    with assert_raises(plr.DataError, "Strict Open XML", "save"):
+        plr.read_excel(replace_in_sheet(build_workbook(Data=POINTS), old, new, "xl/workbook.xml"))
+
+
+def test_a_huge_merged_range_costs_nothing():
+    merged = b'</sheetData><mergeCells><mergeCell ref="D1:XFD1048576"/></mergeCells>'
+    file = replace_in_sheet(build_workbook(hide([9]), Data=POINTS), b"</sheetData>", merged)
+    assert list(plr.read_excel(file)["y"]) == Y
 
 
 def test_a_wrong_declared_size_loses_no_rows():
