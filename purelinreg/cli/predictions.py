@@ -113,6 +113,7 @@ def _describe_new_rows(raw_table: RawTable, rows: Table, model: Model) -> list[s
     if incomplete := sorted(set(raw_table.lines) - set(lines)):
         notes.append(f"No prediction for {format_lines(incomplete)}, where a feature is missing.")
     for feature in (feature for feature in model.sums.features if not feature.is_categorical):
-        for indices, _, note in feature.find_extrapolations(rows[feature.name]):
+        column = feature.convert_unit(rows[feature.name])
+        for indices, _, note in feature.find_extrapolations(column):
             notes.append(f"On {format_lines([lines[i] for i in indices])}, {note}")
     return [f"Predictions file: {note}" for note in notes]

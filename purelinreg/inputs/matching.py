@@ -57,7 +57,7 @@ def match_dataset(x: Any, y: Any, weights: Any, schema: Schema, levels: Levels) 
         y = to_numeric_column(get_single_column(y, "y"), target.name, schema.dialect)
         dataset = build_dataset(_match_columns(frame, schema, levels), y, target.name, weights)
     validate_known_levels(dataset.drop_zero_weight_rows().features, levels)
-    target.validate_unit(dataset.y)
+    dataset = dataset._replace(y=target.convert_unit(dataset.y))
     _validate_no_missing_codes(dataset.y, target.name, schema.dialect)
     if not len(dataset.y):
         raise DataError("x and y are empty; they must have at least one row.")
@@ -126,7 +126,7 @@ def _match_numbers(values: Any, feature: Feature, dialect: Dialect) -> NumericCo
         raise DataError(
             f"{feature.name} was fitted on {fitted}; expected {expected}, got {actual}."
         )
-    feature.validate_unit(column)
+    column = feature.convert_unit(column)
     _validate_no_missing_codes(column, feature.name, dialect)
     return column
 

@@ -97,9 +97,25 @@ class Feature(NamedTuple):
         ranks = {level: rank for rank, level in enumerate(self.level_order)}
         return sorted(levels, key=lambda level: ranks.get(level, len(ranks)))
 
+    def convert_unit(self, column: NumericColumn) -> NumericColumn:
+        """Return `column` in the fitted unit, or raise DataError.
+
+        A text file's 13% is read as 13, but a workbook stores 0.13 in a cell that displays it.
+        """
+        if self.unit == "%" and column.metadata.displayed_units == {"%"}:
+            metadata = column.metadata._replace(unit="%", displayed_units=frozenset())
+            column = NumericColumn.from_column(column * 100, metadata)
+        self.validate_unit(column)
+        return column
+
     def validate_unit(self, column: NumericColumn) -> None:
         if isinstance(column, BooleanColumn) and not 0 <= self.low <= self.high <= 1:
             raise DataError(f"{self.name} was fitted on numbers; got Booleans.")
+        if self.unit == "%" and "%" in column.metadata.displayed_units:
+            raise DataError(
+                f"{self.name} was fitted on percentages, but only some of its cells are displayed "
+                "as percentages. Give every cell that format."
+            )
         unit = column.metadata.unit
         if unit not in ("", self.unit) and (self.unit or unit == "%"):
             expected = self.unit or "plain numbers"

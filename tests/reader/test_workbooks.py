@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from support import FIVE_CSV, X, Y, assert_raises, contains_terms, run_python
+from support import FIVE_CSV, X, Y, assert_raises, contains_terms, parse_csv, run_python
 
 import purelinreg as plr
 
@@ -286,6 +286,32 @@ def test_a_huge_merged_range_costs_nothing():
     merged = b'</sheetData><mergeCells><mergeCell ref="D1:XFD1048576"/></mergeCells>'
     file = replace_in_sheet(build_workbook(hide([9]), Data=POINTS), b"</sheetData>", merged)
     assert list(plr.read_excel(file)["y"]) == Y
+
+
+def format_cells(*number_formats):
+    def edit(sheet):
+        for row, number_format in enumerate(number_formats, start=2):
+            sheet.cell(row, 1).number_format = number_format
+
+    return edit
+
+
+def test_a_model_of_percentages_converts_cells_that_display_them(cli):
+    text, rows = "x,y\n10%,1\n12%,2\n16%,4\n", [["x", "y"], [0.13, 2.5], [0.14, 3]]
+    source = save_workbook("new.xlsx", format_cells("0%", "0.0%"), New=rows)
+    result = cli.get_json("fit", text, "--predict-file", source)
+    assert [prediction["value"] for prediction in result["predictions"]] == [2.5, 3]
+    assert not any("extrapolation" in note for note in result["notes"])
+    table, new_rows = parse_csv(text), plr.read_excel(source)
+    assert list(new_rows["x"]) == [0.13, 0.14]
+    assert plr.fit(table["y"], table["x"]).evaluate(new_rows).rmse == 0
+    assert plr.fit(new_rows["x"], new_rows["y"]).predict(new_rows) == [2.5, 3]
+
+    model = plr.fit(table["x"], table["y"])
+    labeled = build_workbook(format_cells('0"%"', "0\\%"), New=[["x"], [13], [14]])
+    assert model.predict(plr.read_excel(labeled)) == [2.5, 3]
+    with assert_raises(plr.DataError, "x", "percentages"):
+        model.predict(plr.read_excel(build_workbook(format_cells("0%"), New=rows)))
 
 
 def test_a_wrong_declared_size_loses_no_rows():
