@@ -52,6 +52,8 @@ def find_column(key: str, names: list[str]) -> int:
 
     Raise DataError if there is no such column, or several.
     """
+    if key and names.count(key) == 1:
+        return names.index(key)
     if key.isdecimal() and not find_matching_names(key, names):
         if len(key) > 9 or not 1 <= int(key) <= len(names):
             raise DataError(f"A column number must be from 1 to {len(names)}; got {key}.")

@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import groupby, takewhile
 
+from ..errors import DataError
 from ..render.text import format_lines
 from .cells import (
     DIGITS_TO_ZERO,
@@ -20,7 +21,7 @@ from .cells import (
     match_number,
 )
 from .header import choose_header, find_subheaders, resolve_numeric_header, split_names
-from .options import SPACE, ReadOptions
+from .options import SPACE, ReadOptions, Suggestion
 from .rows import (
     ALIGNED,
     WHITESPACE_CELL,
@@ -38,7 +39,7 @@ from .rows import (
 from .selection import find_named_columns, find_named_header, restrict_layout
 
 DELIMITERS = "\t;|,"  # the first wins a tie, because commas also occur inside numbers
-MIN_WIDE_ROW_LENGTH = 4
+MAX_NARROW_ROW_LENGTH = 3
 SAMPLE_LINE_COUNT = 200  # comments and skipped lines are not counted
 
 
@@ -187,30 +188,42 @@ def _infer_layout(
 
 
 def _validate_no_wide_rows(layout: Layout, records: list[Record], options: ReadOptions) -> None:
-    """Raise DataError if the table starts with rows of numbers that are much wider than the rest.
+    """Raise DataError if a block starts with rows of numbers that are much wider than the table.
 
-    A sheet often has the same series twice: in rows, and below them in columns.
+    A sheet often has the same series twice: in rows, and in columns.
     """
     first_line = layout.header.line if layout.header else layout.first_line
     rows = [record for record in records if record.line >= first_line]
-    if options.header or not rows or _count_adjacent_values(rows[0].cells) < MIN_WIDE_ROW_LENGTH:
-        return
-    widths = [_measure_width(record.cells) for record in rows]
+    name_count = count_filled_cells(layout.header.cells) if layout.header else 0
+    starts = [
+        i
+        for i, row in enumerate(rows)
+        if (row.line > rows[i - 1].next_line if i else not options.header)
+        if _count_adjacent_values(row.cells) > max(MAX_NARROW_ROW_LENGTH, name_count if i else 0)
+    ]
+    widths = [_measure_width(row.cells) for row in rows] if starts else [0]
     median = sorted(widths)[(len(widths) - 1) // 2]
-    wide = list(takewhile(lambda record: _count_adjacent_values(record.cells) >= 2 * median, rows))
-    lines = [record.line for record in wide if record.line not in options.keep]
-    if lines and widths[len(wide)] <= median:
-        raise options.build_error(
-            f"The numbers on {format_lines(lines)} span many more columns than the rows below",
-            "save each table separately",
-            (
-                "skip",
-                options.skip.include_lines([], (1, lines[-1])),
-                "to read the table below them",
-            ),
-            ("header", first_line, "if they start one table with that header"),
-            ("keep", options.keep.include_lines(lines), "if it is all data"),
+    for start in starts:
+        wide = list(
+            takewhile(lambda r: _count_adjacent_values(r.cells) >= 2 * median, rows[start:])
         )
+        lines = [record.line for record in wide if record.line not in options.keep]
+        end = start + len(wide)
+        if lines and (end == len(rows) or widths[end] <= median):
+            raise _build_wide_row_error(lines, start == 0, options)
+
+
+def _build_wide_row_error(lines: list[int], is_on_top: bool, options: ReadOptions) -> DataError:
+    skip = options.skip.include_lines([], (1 if is_on_top else lines[0], lines[-1]))
+    suggestions: list[Suggestion] = [("skip", skip, "to read the table without them")]
+    if is_on_top:
+        suggestions.append(("header", lines[0], "if that line is its header"))
+    return options.build_error(
+        f"The numbers on {format_lines(lines)} span many more columns than the other rows",
+        "save each table separately",
+        *suggestions,
+        ("keep", options.keep.include_lines(lines), "if it is all data"),
+    )
 
 
 def _count_adjacent_values(row: Row) -> int:

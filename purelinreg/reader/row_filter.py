@@ -57,10 +57,8 @@ class RowFilter:
                 if title_lines := self._boundary.title_lines:
                     reasons |= {n: SKIPPED for n in batch.lines if n >= title_lines.start}
                     break
-            batch = batch.exclude_rows(reasons)
+            batch = self._record_hidden_rows(batch.exclude_rows(reasons))
             self._row_count += len(batch.lines)
-            if self._options.hidden_rows and self._options.is_training_data:
-                self._hidden_lines += filter(self._options.hidden_rows.__contains__, batch.lines)
             yield batch
             if self._boundary.title_lines or len(self._problems) > MAX_AMBIGUOUS_ROWS:
                 return
@@ -118,6 +116,19 @@ class RowFilter:
             if line not in self._options.keep and len(self._prefixed_lines) < MAX_AMBIGUOUS_ROWS:
                 self._prefixed_lines.append(line)
         return None
+
+    def _record_hidden_rows(self, batch: Batch) -> Batch:
+        """Return `batch` without the hidden rows that lack a named value, and record the others."""
+        options, reasons = self._options, {}
+        if not (options.hidden_rows and options.is_training_data):
+            return batch
+        indices = [i for i, line in enumerate(batch.lines) if line in options.hidden_rows]
+        for line, row in batch.get_rows(indices):
+            if options.columns and not all(row[i] for i in self._layout.scope.used):
+                reasons[line] = "hidden, with an empty cell"
+            else:
+                self._hidden_lines.append(line)
+        return batch.exclude_rows(reasons)
 
     def _validate_no_hidden_rows(self, summaries: set[int]) -> None:
         """A spreadsheet's functions include hidden rows, and its charts do not."""

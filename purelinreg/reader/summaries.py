@@ -125,7 +125,7 @@ class SummaryDetector:
         totals = dict([*subtotals, *((c.line, c.values) for c in scorer.find_plain_totals())])
         if len(totals) == 1 and (line := min(totals)) not in keep and line != head[0].line:
             below = [r.values for r in others if r.line > line and r.line not in ambiguous]
-            if _may_be_calculations(below):
+            if len(below) <= MAX_CALCULATION_ROW_COUNT and any(map(_is_point, below)):
                 summaries.final_total = line
                 summaries.has_calculations = _has_calculations(below, totals[line])
         return summaries
@@ -183,11 +183,16 @@ class SummaryDetector:
 
     def _find_footer_of_means(self, rows: list[NumericRow]) -> list[int]:
         """Return the last lines, under any labels, if one has the means of the rows above them."""
-        group, decimals = self._scorer.data, {}
-        for start in reversed(range(len(rows))[-FOOTER_ROW_COUNT:]):
+        group, decimals = self._scorer.data, dict[NumericRow, list[int]]()
+        for start in reversed(range(len(rows))[-MAX_CALCULATION_ROW_COUNT:]):
+            if len(decimals) == FOOTER_ROW_COUNT:
+                break
             group = list(map(Aggregate.remove_value, group, rows[start].values, strict=True))
-            if rows[start].values != rows[start - 1].values:  # constant rows are their own mean
-                decimals[rows[start]] = self._count_decimals([rows[start]])
+            if not _is_point(rows[start].values):
+                continue
+            decimals[rows[start]] = self._count_decimals([rows[start]])
+            if rows[start].values == rows[start - 1].values:  # constant rows are their own mean
+                continue
             for row, counts in decimals.items():
                 if not (probabilities := _estimate_mean_probabilities(row, counts, group)):
                     continue
@@ -238,10 +243,9 @@ def _is_half_of_total(
     return has_sum and extreme_count - count <= 1
 
 
-def _may_be_calculations(rows: list[Sequence[float]]) -> bool:
-    """Return whether the `rows` below a total are few, and could be fitted if they were data."""
-    has_point = any(sum(map(math.isfinite, row)) >= min(2, len(row)) for row in rows)
-    return has_point and len(rows) <= MAX_CALCULATION_ROW_COUNT
+def _is_point(values: Sequence[float]) -> bool:
+    """Return whether a row has enough `values` to be fitted, and so to distort a fit."""
+    return sum(map(math.isfinite, values)) >= min(2, len(values))
 
 
 def _has_calculations(rows: list[Sequence[float]], totals: Sequence[float]) -> bool:

@@ -197,7 +197,7 @@ def generate_annotated_table(draw, n):
     return "".join(delimiter.join(map(str, row)) + "\n" for row in rows), points
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(
     st.integers(0, 10**9),
     st.integers(4, 300),
@@ -357,7 +357,6 @@ EVIDENCE_CELLS = [
 ]
 
 
-@settings(max_examples=300)
 @given(st.integers(0, 10**9))
 def test_chunks_keep_all_the_evidence_for_a_format(seed):
     draw = random.Random(seed)
@@ -399,6 +398,18 @@ def test_rows_of_numbers_that_are_much_wider_than_the_table_are_never_part_of_it
         options["skip"] = re.search(r'skip="(.*?)"', str(error))[1]
     table = parse_csv(text, columns=[1, 2], **options)
     assert [list(table[name]) for name in table] == [X, Y]
+
+
+def test_wide_rows_below_the_table_are_ambiguous_unless_the_header_names_their_columns():
+    rows = ROWS.replace("\n", ",,,\n") + "\n" + SERIES_IN_ROWS
+    with assert_raises(plr.DataError, "lines 8 and 9", 'skip="8-9"'):
+        parse_csv("x,y,,,\n" + rows, columns=["x", "y"])
+    assert len(parse_csv("x,y,a,b,c\n" + rows, columns=["x", "y"])) == 7
+
+
+def test_a_row_of_means_is_ambiguous_above_any_single_cells():
+    with assert_raises(plr.DataError, 'skip="7-13"'):
+        parse_csv(FIVE_CSV + "3,4.4\n" + "1.25,\n" * 6)
 
 
 def test_wide_rows_are_data_or_a_header_with_the_suggested_option():

@@ -203,6 +203,14 @@ def test_hidden_rows_of_data_are_ambiguous():
     assert list(plr.read_excel(file, keep=3)["y"]) == Y
 
 
+def test_a_hidden_row_that_lacks_a_named_value_is_excluded():
+    file = build_workbook(hide([2]), Data=[POINTS[0], [9, None], *POINTS[1:]])
+    table = plr.read_excel(file, columns=["x", "y"])
+    assert list(table["x"]) == X and contains_terms(table.notes[0], "line 2", "hidden")
+    with assert_raises(plr.DataError, "hidden"):
+        plr.read_excel(file, columns="x")
+
+
 def test_hidden_rows_to_predict_are_predicted(cli):
     new_rows = save_workbook("new.xlsx", hide([2]), New=[["x"], [6], [7]])
     assert len(cli.get_json("fit", FIVE_CSV, "--predict-file", new_rows)["predictions"]) == 2
