@@ -223,6 +223,8 @@ def _parse_items(value: Any) -> tuple[str, ...]:
     items = [value] if is_scalar else list(value)
     if not all(type(item) is not bool and isinstance(item, (str, Number)) for item in items):
         raise TypeError("it must be a string or a number, or a list of them")
+    if any("\0" in str(item) for item in items):
+        raise ValueError("it must not contain a NUL character")
     return tuple(str(item).strip() for item in items)
 
 

@@ -104,3 +104,8 @@ def test_a_source_that_cannot_be_read_is_named(read, tmp_path):
                 read(source)
     with assert_raises(plr.DataError, "source", "closed"):
         read(file)
+
+
+def test_a_code_with_a_nul_character_is_named():
+    with assert_raises(plr.DataError, "missing", "NUL"):
+        parse_csv(FIVE_CSV, missing="a\0b")
