@@ -102,12 +102,8 @@ class RawTable:
         A row that lacks a value in one of `required_columns` is about to be dropped. So it is
         read as missing, and has no effect on the format.
         """
-        # Without the columns that exclude no row, equal results share a cache entry.
-        required = (
-            i for i in required_columns if self._file_profile or self.find_missing_indices(i)
-        )
         with self.annotate_errors():
-            return self._parse_column(index, frozenset(required))
+            return self._parse_column(index, self._find_incomplete_columns(required_columns))
 
     def get_labels(self, index: int) -> CategoricalColumn:
         """Return column `index` as text, whatever its type."""
@@ -199,6 +195,11 @@ class RawTable:
             for line, row in self.iterate_rows():
                 value = repr(values[line]).replace(".", separator) if line in values else ""
                 writer.writerow(format_row(row, value))
+
+    @cache_results
+    def _find_incomplete_columns(self, columns: ColumnSet) -> ColumnSet:
+        """Without the `columns` that exclude no row, equal results share a cache entry."""
+        return frozenset(i for i in columns if self._file_profile or self.find_missing_indices(i))
 
     def _get_written_separator(self) -> str:
         return self.detect_dialect().decimal or "."
