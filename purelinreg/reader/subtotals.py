@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from .labelled_rows import TIGHT_TOLERANCE, Group, count_rows, merge_groups
+from .labelled_rows import LOOSE_TOLERANCE, TIGHT_TOLERANCE, Group, count_rows, merge_groups
 from .numbers import Aggregate, aggregate_values
 
 MAX_COLUMN_COUNT = 6  # more would add time, but little evidence
@@ -36,6 +36,7 @@ class _Run:
 
     def __init__(self, previous: _Run | None, subtotal: NumberedRow, probability: float):
         self.previous, self.subtotal, self.probability = previous, subtotal, probability
+        self.term_count = count_rows(previous.rows) if previous else 0  # of the subtotal
         self.first: NumberedRow | None = None
         self.rows: Group = []
         self.rows_after_first: Group = []
@@ -99,6 +100,8 @@ class SubtotalFinder:
         group, new_runs = [aggregate_values([value]) for value in row[1][self._columns]], []
         for run in self._runs:
             if not run.first:
+                if _is_mean_row(row[1], run.subtotal[1], run.term_count):
+                    run.probability *= MAX_CHANCE_PROBABILITY
                 run.first, run.rows, run.rows_after_first = row, group, [Aggregate()] * len(group)
                 continue
             run.rows_after_first = merge_groups(run.rows_after_first, group)
@@ -117,6 +120,13 @@ class SubtotalFinder:
             best = min(new_runs, key=lambda run: run.probability)
             others = sorted([*self._runs[1:], best], key=lambda run: run.probability)
             self._runs[1:] = others[: MAX_RUN_COUNT - 1]
+
+
+def _is_mean_row(values: Sequence[float], totals: Sequence[float], count: int) -> bool:
+    """Return whether several `values` are `totals` over `count`, which confirms even a short sum."""
+    pairs = zip(values, totals, strict=False)
+    matches = (t and math.isclose(v * count, t, rel_tol=LOOSE_TOLERANCE) for v, t in pairs)
+    return count > 2 and sum(map(bool, matches)) > max(1, len(values) // 2)
 
 
 def _may_end_run(first: float, rows: Aggregate, after_first: Aggregate, new: Aggregate) -> bool:

@@ -61,6 +61,12 @@ def test_one_suggestion_skips_every_subtotal(seed, batch_size, is_above, has_gra
     assert list(zip(table["x"], table["y"], strict=True)) == data
 
 
+def test_the_means_below_a_short_sum_confirm_it():
+    text = "x,y\n1,2\n2,4\n3,9\n6,15\n"
+    assert get_skip_suggestions(text + "2,5\n0.3,1\n")[0] == "5-"
+    assert len(parse_csv(text + "2,6\n0.3,1\n")) == 6
+
+
 def test_a_sum_far_into_a_file_is_found_in_chunks_too():
     draw = random.Random(1)
     rows = [(draw.randrange(-999, 1000), draw.randrange(1000)) for _ in range(20_000)]
