@@ -14,6 +14,8 @@ from ..render.text import format_list
 
 
 class Selection(NamedTuple):
+    """The columns that a model uses."""
+
     features: list[int]
     target: int
     weights: list[int]  # one column, or none

@@ -19,6 +19,8 @@ from .points import parse_points
 
 
 class Predictions(NamedTuple):
+    """The results of --predict and --predict-file, as text or as JSON."""
+
     target: str
     level: float
     at_points: list[tuple[str, Any]]  # each point of --predict, and its Prediction

@@ -17,7 +17,7 @@ from .rows import (
     WHITESPACE_CELL,
     ColumnTypes,
     Layout,
-    Record,
+    LocatedRow,
     Row,
     count_filled_cells,
     split_whitespace,
@@ -63,8 +63,8 @@ def find_column(key: str, names: list[str]) -> int:
 
 
 def split_names(
-    record: Record, lines: list[str], delimiter: str, types: ColumnTypes, data: list[Record]
-) -> Record:
+    record: LocatedRow, lines: list[str], delimiter: str, types: ColumnTypes, data: list[LocatedRow]
+) -> LocatedRow:
     """Return `record` split into one name per column of `types`, if some split gives that.
 
     The file has `lines`, `delimiter`, and the rows `data` below the record.
@@ -93,14 +93,14 @@ def split_names(
 
 
 def choose_header(
-    candidates: list[Record], types: ColumnTypes, records: list[Record], is_whitespace: bool
-) -> Record | None:
+    candidates: list[LocatedRow], types: ColumnTypes, records: list[LocatedRow], is_whitespace: bool
+) -> LocatedRow | None:
     """Return the best of `candidates`, in the block of text rows that is nearest to the data.
 
     `records` is the whole sample, which has `types` and, if `is_whitespace`, that delimiter.
     """
     comments = {r.line for r in records if r.cells[0].lstrip()[:2] in ("# ", "##")}
-    block: list[Record] = []
+    block: list[LocatedRow] = []
     for record in candidates:
         if len(record.cells) != len(types) and (is_whitespace or record.line in comments):
             if is_whitespace and any(map(str.isalpha, record.cells)):
@@ -110,7 +110,7 @@ def choose_header(
             is_adjacent = block and record.line <= block[-1].next_line + 1
             block = [*block, record] if is_adjacent else [record]
 
-    def score_header(record: Record) -> tuple[int, ...]:
+    def score_header(record: LocatedRow) -> tuple[int, ...]:
         row, line, _ = record
         is_wide = len(row) > types.value_columns[-1]
         is_primary = not _is_secondary_row(record, block, records, types)
@@ -121,7 +121,7 @@ def choose_header(
     return max(block, key=score_header, default=None)
 
 
-def find_subheaders(records: list[Record], types: ColumnTypes) -> dict[int, bool]:
+def find_subheaders(records: list[LocatedRow], types: ColumnTypes) -> dict[int, bool]:
     """Return the lines of the `records` between a header and data that may continue the header.
 
     Each maps to whether that is verified: that it is not a data row with invalid cells for `types`.
@@ -136,7 +136,7 @@ def find_subheaders(records: list[Record], types: ColumnTypes) -> dict[int, bool
 
 
 def find_numeric_subheader(
-    body: list[Record], types: ColumnTypes, options: ReadOptions
+    body: list[LocatedRow], types: ColumnTypes, options: ReadOptions
 ) -> dict[int, bool]:
     """Return the first line of `body`, as unverified, if it has years or numbers the columns."""
     if len(body) < 2 or body[0].line in options.keep:
@@ -147,7 +147,9 @@ def find_numeric_subheader(
     return {body[0].line: False} if is_subheader else {}
 
 
-def resolve_numeric_header(layout: Layout, records: list[Record], options: ReadOptions) -> Layout:
+def resolve_numeric_header(
+    layout: Layout, records: list[LocatedRow], options: ReadOptions
+) -> Layout:
     """Return `layout`, corrected if its first data row among `records` is or continues the header.
 
     Raise DataError if that row may be either names or data, and `options` do not decide it.
@@ -172,7 +174,7 @@ def resolve_numeric_header(layout: Layout, records: list[Record], options: ReadO
     return layout._replace(subheaders={}).apply_header(top) if is_header else layout
 
 
-def _get_rows_below(body: list[Record]) -> list[Row]:
+def _get_rows_below(body: list[LocatedRow]) -> list[Row]:
     """Return the rows that differ from the first, or else that row."""
     return [record.cells for record in body if record.cells != body[0].cells] or [body[0].cells]
 
@@ -185,7 +187,7 @@ def _has_names(row: Row, types: ColumnTypes) -> bool:
 
 
 def _is_secondary_row(
-    record: Record, block: list[Record], records: list[Record], types: ColumnTypes
+    record: LocatedRow, block: list[LocatedRow], records: list[LocatedRow], types: ColumnTypes
 ) -> bool:
     """Return whether the record is units or invalid data, below names in the `block`."""
     row, line, _ = record
@@ -206,8 +208,8 @@ def _is_unit_row(row: Row, types: ColumnTypes) -> bool:
 
 def _is_verified_subheader(row: Row, types: ColumnTypes) -> bool:
     label = "".join(row[: types.first_column + 1])
-    is_labelled_column = types[types.first_column] == TEXT
-    has_own_label = not label.strip() or (not is_labelled_column and row.count(label) == 1)
+    is_labeled_column = types[types.first_column] == TEXT
+    has_own_label = not label.strip() or (not is_labeled_column and row.count(label) == 1)
     has_numbers = any(re.search(r"(?<![\w^-])\d", cell) for cell in row)
     is_title = types.is_lone_cell(row) and len(types) > 1
     return _is_unit_row(row, types) or is_title or (has_own_label and not has_numbers)

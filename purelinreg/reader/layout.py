@@ -28,7 +28,7 @@ from .rows import (
     ColumnScope,
     ColumnTypes,
     Layout,
-    Record,
+    LocatedRow,
     Row,
     count_filled_cells,
     infer_types,
@@ -100,7 +100,7 @@ def _list_delimiters(text: str, delimiter: str | None, fitted_delimiter: str) ->
     return [*explicit, SPACE, ALIGNED] if " " in text or "\t" in text else explicit
 
 
-def _split_sample(lines: list[str], delimiter: str, first_line: int) -> list[Record]:
+def _split_sample(lines: list[str], delimiter: str, first_line: int) -> list[LocatedRow]:
     """Return the rows that are not blank, up to any malformed one, which stage 3 reports."""
     records = []
     with suppress(csv.Error):
@@ -110,7 +110,9 @@ def _split_sample(lines: list[str], delimiter: str, first_line: int) -> list[Rec
     return records
 
 
-def _score_layout(layout: Layout, records: list[Record], options: ReadOptions) -> tuple[int, ...]:
+def _score_layout(
+    layout: Layout, records: list[LocatedRow], options: ReadOptions
+) -> tuple[int, ...]:
     """The correct delimiter gives a header over rows of equal width, with one value per cell."""
     width, is_whitespace = len(layout.types), layout.is_whitespace_delimited
     if is_whitespace and (width == 1 or not layout.types.value_columns):
@@ -137,7 +139,7 @@ def _is_badly_split(cell: str) -> bool:
     return len(cell.split()) > 1 and all(map(is_value, cell.split()))
 
 
-def _estimate_separator(layout: Layout, records: list[Record]) -> str:
+def _estimate_separator(layout: Layout, records: list[LocatedRow]) -> str:
     patterns = (cell.translate(DIGITS_TO_ZERO) for record in records for cell in record.cells)
     counts = Counter(n.required_separator for n in map(match_number, patterns) if n)
     return "," if counts[","] + (layout.delimiter == ";") > counts["."] else "."
@@ -147,7 +149,7 @@ def _estimate_separator(layout: Layout, records: list[Record]) -> str:
 
 
 def _locate_header(
-    records: list[Record], lines: list[str], delimiter: str, options: ReadOptions
+    records: list[LocatedRow], lines: list[str], delimiter: str, options: ReadOptions
 ) -> int | None:
     """Return the line of the header that has the names in `options`, if there is one."""
     if delimiter in WHITESPACE_CELL:  # prose splits into words too, so their count must fit
@@ -159,7 +161,7 @@ def _locate_header(
 
 
 def _infer_layout(
-    records: list[Record], lines: list[str], delimiter: str, options: ReadOptions
+    records: list[LocatedRow], lines: list[str], delimiter: str, options: ReadOptions
 ) -> Layout:
     body = records[1:] if options.header else records
     types = infer_types([record.cells for record in body or records], options)
@@ -187,7 +189,7 @@ def _infer_layout(
     return Layout(delimiter, types, None, 0, subheaders).apply_header(header)
 
 
-def _validate_no_wide_rows(layout: Layout, records: list[Record], options: ReadOptions) -> None:
+def _validate_no_wide_rows(layout: Layout, records: list[LocatedRow], options: ReadOptions) -> None:
     """Raise DataError if a block starts with rows of numbers that are much wider than the table.
 
     A sheet often has the same series twice: in rows, and in columns.
@@ -240,7 +242,7 @@ def _is_full_row(row: Row, types: ColumnTypes) -> bool:
     return len(row) == len(types) and count_filled_cells(row) > 1 and not types.is_comment(row)
 
 
-def _find_first_table(records: list[Record], first_column: int) -> list[Record]:
+def _find_first_table(records: list[LocatedRow], first_column: int) -> list[LocatedRow]:
     """Return the records up to the third row of the first table, or none if there is no table."""
     counts = [sum(map(is_value, record.cells)) for record in records]
     for i in range(len(records) - 2):

@@ -6,7 +6,7 @@
 3. Split the body into batches, and exclude the rows that are not data (body.py, row_filter.py).
 4. Parse each column in the one format that fits it (profiles.py, then parsing.py with
    number_columns.py and date_columns.py).
-5. Exclude the summary rows (summaries.py, labelled_rows.py, subtotals.py).
+5. Exclude the summary rows (summaries.py, labeled_rows.py, subtotals.py).
 
 A workbook is converted to text first (workbook.py, sheets.py). A column's format is chosen on
 its first use, so an unused column raises no error.

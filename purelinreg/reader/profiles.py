@@ -93,7 +93,8 @@ class ColumnProfile:
         counts = self.type_counts
         if counts.keys() <= {BOOLEAN, EMPTY}:
             return BOOLEAN if counts[BOOLEAN] else EMPTY
-        return max((NUMBER, DATE, TEXT), key=lambda t: counts[t] + (t == TEXT) * counts[BOOLEAN])
+        totals = {NUMBER: counts[NUMBER], DATE: counts[DATE], TEXT: counts[TEXT] + counts[BOOLEAN]}
+        return max(totals, key=totals.__getitem__)
 
     def is_missing(self, pattern: str) -> bool:
         """Return whether the digit pattern `pattern` is a missing value in this column."""

@@ -40,6 +40,7 @@ def cache_results[Method: Callable[..., Any]](method: Method) -> Method:
 
     @wraps(method)
     def get_result(self: RawTable, *arguments: object) -> Any:
+        """Return the cached result of `method` for `arguments`, computing it the first time."""
         if (key := (method.__name__, arguments)) not in self._cache:
             self._cache[key] = method(self, *arguments)
         return self._cache[key]
@@ -279,5 +280,7 @@ def _escape_formula(cell: str) -> str:
     >>> [_escape_formula(cell) for cell in ["=1+1", "-5", "--", "-A1", "a;=1+1"]]
     ["'=1+1", '-5', '--', "'-A1", "a;'=1+1"]
     """
-    escaped = re.sub(FORMULA_START, lambda m: m[1] + "'" * (classify_cell(m[2]) == TEXT), cell)
+    escaped = re.sub(
+        FORMULA_START, lambda m: m[1] + "'" if classify_cell(m[2]) == TEXT else m[1], cell
+    )
     return "'" + escaped if escaped != cell and cell[0].isspace() and escaped[0] != "'" else escaped

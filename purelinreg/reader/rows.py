@@ -22,7 +22,7 @@ WHITESPACE_CELL = {
 type Row = list[str]
 
 
-class Record(NamedTuple):
+class LocatedRow(NamedTuple):
     """A row with its location. A quoted cell may span several lines."""
 
     cells: Row
@@ -103,7 +103,7 @@ class Layout(NamedTuple):
 
     delimiter: str
     types: ColumnTypes  # the most frequent in each column of the sample
-    header: Record | None
+    header: LocatedRow | None
     first_line: int  # of the body, which is everything below the header
     subheaders: dict[int, bool]  # lines that may continue the header, and whether that is verified
     scope: ColumnScope = ColumnScope(ColumnTypes(), (), range(0))  # set once the header is known
@@ -129,7 +129,7 @@ class Layout(NamedTuple):
         )
         return self._replace(types=types, header=header)
 
-    def apply_header(self, header: Record) -> Layout:
+    def apply_header(self, header: LocatedRow) -> Layout:
         """Return the layout of the rows below `header`, with one type for each of its names."""
         width = len(header.cells)
         types = ColumnTypes([*self.types, *[TEXT] * width][:width])
@@ -162,7 +162,7 @@ def infer_types(sample: list[Row], options: ReadOptions) -> ColumnTypes:
 
 def split_records(
     lines: Iterable[str], delimiter: str, first_line: int, width: int = 0
-) -> Iterator[Record]:
+) -> Iterator[LocatedRow]:
     """Yield the rows of `lines`, numbered from `first_line`. Raise csv.Error if one is malformed.
 
     The expected `width` decides a line that a whitespace `delimiter` could split in several ways.
@@ -172,11 +172,11 @@ def split_records(
             cells = split_whitespace(text, delimiter)
             if 0 < width != len(cells):
                 cells = next((row for row in _regroup_cells(text) if len(row) == width), cells)
-            yield Record(cells, line, line + 1)
+            yield LocatedRow(cells, line, line + 1)
         return
     reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), first_line
     for cells in reader:
-        yield Record(cells, line, line := first_line + reader.line_num)
+        yield LocatedRow(cells, line, line := first_line + reader.line_num)
 
 
 def validate_widths(lines: Iterable[str], delimiters: list[str], first_line: int) -> None:

@@ -11,7 +11,7 @@ from ..errors import DataError
 from .cells import EMPTY, TEXT, is_value
 from .header import find_column, find_numeric_subheader, find_subheaders, parse_name
 from .options import ReadOptions
-from .rows import ColumnScope, ColumnTypes, Layout, Record, Row, count_filled_cells, infer_types
+from .rows import ColumnScope, ColumnTypes, Layout, LocatedRow, Row, count_filled_cells, infer_types
 
 MIN_NUMERIC_NAME = 100  # a smaller number is a column number, even if it is out of range
 
@@ -32,7 +32,7 @@ def find_named_columns(row: Row, keys: Sequence[str]) -> list[int]:
     return columns
 
 
-def find_named_header(candidates: Iterable[Record], keys: Sequence[str]) -> Record | None:
+def find_named_header(candidates: Iterable[LocatedRow], keys: Sequence[str]) -> LocatedRow | None:
     """Return the first of `candidates` that has the names in `keys`.
 
     A title or a comment may list them too, so a different row before the data replaces it.
@@ -48,7 +48,7 @@ def find_named_header(candidates: Iterable[Record], keys: Sequence[str]) -> Reco
     return header
 
 
-def restrict_layout(layout: Layout, records: list[Record], options: ReadOptions) -> Layout:
+def restrict_layout(layout: Layout, records: list[LocatedRow], options: ReadOptions) -> Layout:
     """Return `layout`, detected again from the table of `records` that has the used columns.
 
     Those are the columns that `options` name, or else the visible ones. If a name is absent, the
@@ -91,7 +91,7 @@ def _find_table_columns(layout: Layout, rows: list[Row], used: list[int]) -> ran
 
 
 def _find_own_subheaders(
-    layout: Layout, body: list[Record], options: ReadOptions
+    layout: Layout, body: list[LocatedRow], options: ReadOptions
 ) -> dict[int, bool]:
     """Return the lines that may continue the header, without regard to any side table."""
     scope, types = layout.scope, layout.project().types

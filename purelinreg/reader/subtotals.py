@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from .labelled_rows import LOOSE_TOLERANCE, TIGHT_TOLERANCE, Group, count_rows, merge_groups
+from .labeled_rows import LOOSE_TOLERANCE, TIGHT_TOLERANCE, Group, count_rows, merge_groups
 from .numbers import Aggregate, aggregate_values
 
 MAX_COLUMN_COUNT = 6  # more would add time, but little evidence
@@ -110,10 +110,9 @@ class SubtotalFinder:
                     total[1][self._columns], terms, run.expects_subtotal
                 )
                 if probability is not None:
-                    is_repeated = total[1] == run.subtotal[1]  # as in 1, 2, 3, 1, 2, 3
-                    new_runs.append(
-                        _Run(run, total, run.probability * (1 if is_repeated else probability))
-                    )
+                    if total[1] == run.subtotal[1]:  # as in 1, 2, 3, 1, 2, 3
+                        probability = 1
+                    new_runs.append(_Run(run, total, run.probability * probability))
                     break
             run.rows = merge_groups(run.rows, group)
         if new_runs:

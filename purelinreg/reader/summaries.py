@@ -1,6 +1,6 @@
 """Stage 5: find the rows that are sums or means of other rows, which would distort a fit.
 
-The file is scanned once. labelled_rows.py scores the rows with a label such as Total. Any other
+The file is scanned once. labeled_rows.py scores the rows with a label such as Total. Any other
 row is at most ambiguous. subtotals.py finds the sums among those, and to find a rounded grand
 total or a footer of means it suffices to keep the first and the last rows.
 """
@@ -14,7 +14,7 @@ from operator import gt
 
 from .body import Batch
 from .cells import NUMBER, TEXT, CellBlock, is_value
-from .labelled_rows import (
+from .labeled_rows import (
     LOOSE_TOLERANCE,
     STATISTIC_WORDS,
     TIGHT_TOLERANCE,
@@ -146,16 +146,16 @@ class SummaryDetector:
     def _find_grand_totals(
         self, head: list[NumericRow], tail: list[NumericRow], subtotals: list[NumberedRow]
     ) -> Iterator[int]:
-        """Yield the first or last unlabelled line, if it sums all the rows but the `subtotals`."""
-        labelled = {candidate.line for rows in self._scorer.by_label.values() for candidate in rows}
+        """Yield the first or last unlabeled line, if it sums all the rows but the `subtotals`."""
+        labeled = {candidate.line for rows in self._scorer.by_label.values() for candidate in rows}
         for rows in head, reversed(tail):
             others = (
-                r for r in rows if r.line not in labelled and any(map(math.isfinite, r.values))
+                r for r in rows if r.line not in labeled and any(map(math.isfinite, r.values))
             )
             if end := next(others, None):
                 body = self._scorer.body
                 for line, values in subtotals:
-                    if line != end.line and line not in labelled:
+                    if line != end.line and line not in labeled:
                         body = list(map(Aggregate.remove_value, body, values, strict=True))
                 if _is_half_of_total(
                     end.values, body, MIN_LONE_TOP_SUM if rows is head else MIN_LONE_SUM

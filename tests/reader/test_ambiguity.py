@@ -73,7 +73,7 @@ def read_with_suggestion(reader, text, option=r"\w+"):
         pytest.param(
             FIVE_CSV.replace("\n", ",site\n") + "3,4.4,Mean\n1.6,1.8,SD\n",
             'skip="7-8"',
-            id="statistics labelled on the right",
+            id="statistics labeled on the right",
         ),
         pytest.param(SHOPS_CSV + "Source: a survey, 2020\n", 'skip="7"', id="a footnote"),
         pytest.param(
@@ -218,7 +218,7 @@ def test_annotations_at_any_length_give_the_clean_rows_or_an_option_that_does(
 
 
 SHOPS = "A,12,30\nB,17,41\nC,9,20\n", "D,22,60\nE,31,77\n"
-UNLABELLED = {
+UNLABELED = {
     "subtotals below their groups": ("{0}Europe,38,91\n{1}Asia,53,137\n", "5,8"),
     "subtotals above their groups": ("Europe,38,91\n{0}Asia,53,137\n{1}", "2,6"),
     "a block of statistics": (
@@ -228,9 +228,9 @@ UNLABELLED = {
 }
 
 
-@pytest.mark.parametrize("name", UNLABELLED)
+@pytest.mark.parametrize("name", UNLABELED)
 def test_summaries_without_a_known_label_are_ambiguous(name):
-    layout, lines = UNLABELLED[name]
+    layout, lines = UNLABELED[name]
     text = "place,x,y\n" + layout.format(*SHOPS)
     with assert_raises(plr.DataError, f"line {lines[0]}", f'skip="{lines}"'):
         parse_csv(text)
@@ -262,7 +262,7 @@ def test_last_rows_that_hold_the_means_are_ambiguous(reader, n, header, row, nam
     assert len(read_with_suggestion(reader, text, "keep")[0]) == len(rows)
 
 
-def test_a_last_row_may_lie_at_the_centre_of_a_tight_line():
+def test_a_last_row_may_lie_at_the_center_of_a_tight_line():
     assert len(parse_csv("x,y\n0,3.00\n25,21.27\n75,57.83\n100,76.10\n50,39.55\n")) == 5
 
 

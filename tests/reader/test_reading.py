@@ -102,7 +102,7 @@ def test_the_shape_of_a_file_does_not_change_its_values(text):
     assert (list(table["x"]), list(table["y"])) == (X, Y)
 
 
-def test_an_unlabelled_row_that_is_a_sum_by_likely_chance_is_data():
+def test_an_unlabeled_row_that_is_a_sum_by_likely_chance_is_data():
     def count_rows(values):
         return len(parse_csv("x,y\n" + "".join(f"{v},{3 * v}\n" for v in values)))
 
@@ -480,7 +480,7 @@ def test_nothing_is_lost_or_added_where_batches_meet(size, monkeypatch):
     assert (parse_csv(text)["y"].to_fractions(), parse_csv(text).lines[-1]) == (y, 34)
 
 
-def test_a_subtotal_is_recognised_when_its_rows_began_in_an_earlier_batch():
+def test_a_subtotal_is_recognized_when_its_rows_began_in_an_earlier_batch():
     rows = "shop,1,2\n" * 3000
     assert len(parse_csv(f"name,x,y\n{rows}East total,3000,6000\nTotal Tools,1,2\n{rows}")) == 6001
 

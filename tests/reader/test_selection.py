@@ -33,7 +33,7 @@ def read_chunks(text, **options):
 
 SIDE_TABLES = {
     "a total": "item,cost\nprobe,10\ncable,20\nTotal,30\n",
-    "an unlabelled sum": ",\n,40\n,50\n,50\n,20\nSpan,160\n",
+    "an unlabeled sum": ",\n,40\n,50\n,50\n,20\nSpan,160\n",
     "statistics": ",\nslope,1\nintercept,1.4\nR²,0.76\nsq_error_total,3.2\n",
     "more rows": "t,signal\n" + "1,1.5\n2,4.5\n" * 6,
     "two tables": "a,b\n1,2\n\nResults\nc,d\n3,4\n5,6\n7,8\n",

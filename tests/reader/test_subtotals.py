@@ -1,4 +1,4 @@
-"""An unlabelled sum is ambiguous wherever it stands, and a chance sum or a level is data."""
+"""An unlabeled sum is ambiguous wherever it stands, and a chance sum or a level is data."""
 
 import io
 import random
