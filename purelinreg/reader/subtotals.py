@@ -122,7 +122,7 @@ class SubtotalFinder:
 
 
 def _is_mean_row(values: Sequence[float], totals: Sequence[float], count: int) -> bool:
-    """Return whether several `values` are `totals` over `count`, which confirms even a short sum."""
+    """Return whether most `values` are `totals` over `count`, which confirms even a short sum."""
     pairs = zip(values, totals, strict=False)
     matches = (t and math.isclose(v * count, t, rel_tol=LOOSE_TOLERANCE) for v, t in pairs)
     return count > 2 and sum(map(bool, matches)) > max(1, len(values) // 2)
