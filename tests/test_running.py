@@ -88,6 +88,10 @@ def test_the_division_is_rounded_once(numerator, denominator, exponent):
         assert line.slope.hex() == float(ratio).hex()
 
 
+def test_a_prediction_may_need_more_fraction_bits_than_the_points():
+    assert build_line([0, 1], [3, 5]).predict(0.25) == 3.5
+
+
 @pytest.mark.parametrize("invalid_value", INVALID_VALUES, ids=repr)
 def test_an_invalid_x_changes_nothing(invalid_value):
     line = build_line(X, Y)

@@ -6,7 +6,12 @@ import pytest
 from pytest import approx
 
 import purelinreg as plr
-from purelinreg.inference.influence import Influence, find_influential_rows, find_outliers
+from purelinreg.inference.influence import (
+    Influence,
+    compute_bonferroni_p_value,
+    find_influential_rows,
+    find_outliers,
+)
 
 X, Y = [1, 2, 4, 7, 8, 13], [3, 1, 4, 11, 5, 9]
 
@@ -44,6 +49,12 @@ def test_with_one_degree_of_freedom_no_residual_can_be_studentized():
 def test_an_outlier_of_either_sign_exceeds_the_bonferroni_critical_value(df, critical_value):
     t = [factor * critical_value for factor in (0.999, 1.001, -0.999, -1.001, math.nan)]
     assert find_outliers(build_influence(studentized=t), df) == [1, 3]
+
+
+def test_the_bonferroni_p_value_is_n_times_the_p_value_and_at_most_one():
+    # With 1 degree of freedom for the other rows, P(|T| ≥ t) = 2·atan(1/t) / π.
+    assert compute_bonferroni_p_value(-50, n=4, df=2) == approx(4 * 2 * math.atan(1 / 50) / math.pi)
+    assert compute_bonferroni_p_value(1, n=4, df=2) == 1
 
 
 def test_an_influential_row_has_a_cooks_distance_above_one():

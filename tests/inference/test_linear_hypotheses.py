@@ -28,6 +28,7 @@ def build_contrasts(rows, scales):
         ([[0.5, 0.5, 0], [0.5, -0.5, 0]], False),
         ([[1, 1, 0], [1e-30, 2e-30, 0]], False),
         ([[1, 1, 0], [1e-30, 1e-30, 0]], True),
+        ([[1, 1e-30, 0], [1, 1, 0], [0, 1, 1]], False),
     ],
 )
 def test_dependence_allows_for_rounding_in_any_units(rows, scales, is_dependent):

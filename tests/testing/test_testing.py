@@ -598,6 +598,7 @@ def test_the_sum_formula_in_floats_fails_on_timestamps():
 def test_errors_that_are_each_within_tolerance_must_cancel():
     x = [1_700_000_000 + i for i in range(5)]
     assert_least_squares(x, Y, slope=1.000001, intercept=4.4 - 1.000001 * x[2])
+    assert_least_squares(x, Y, intercept=4.4 - 1.000001 * x[2])  # the omitted slope may cancel it
     with assert_mismatch("fitted values", 2.2):
         assert_least_squares(x, Y, slope=1, intercept=4.4 - x[2] + 1)
 
