@@ -1,7 +1,7 @@
 """Hypothesis strategies that generate data sets for property-based testing of regression code.
 
 Every data set has a unique least-squares solution by construction, so none is filtered out. Each
-shrinks towards a few rows of small integers, which can be checked by hand.
+shrinks toward a few rows of small integers, which can be checked by hand.
 
 A strategy generates x and y as read-only lists of floats. The `options` of every strategy are:
 

@@ -22,7 +22,7 @@ from typing import NamedTuple
 from ..columns.exact import compute_square_root, dot
 from .reference import Reference, to_finite_float
 
-# These constants are policy and not theorems. tests/test_testing.py constrains them from both
+# These constants are policy and not theorems. test_testing.py constrains them from both
 # sides: NumPy, SciPy and the two-pass formula must pass, and an error of 10% must fail.
 
 # The most that the normwise error of an SVD may add, relative to ‖y‖. Beyond this, an SVD that
@@ -42,6 +42,8 @@ MAX_CANCELLATION_ERROR = Fraction(1, 10**4)
 
 
 class ErrorBounds(NamedTuple):
+    """The errors that rounding can explain."""
+
     """How far rounding alone can move a floating-point solver's results."""
 
     coefficients: list[Fraction]  # the largest absolute error in each

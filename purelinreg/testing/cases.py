@@ -85,7 +85,7 @@ def generate_unit_scale_cases(feature_count: int, degree: int) -> Iterator[Case]
     yield "constant y", _transform_rows(decimals, y=lambda y: 2.5)
     yield "an outlier", [*_scale_rows(rows, 1, 0.02), [*rows[1][:-1], 9]]
     for row_count in LARGE_ROW_COUNTS:
-        # y drifts upwards, so that omitting the last rows causes more than a rounding error.
+        # y drifts upward, so that omitting the last rows causes more than a rounding error.
         many_rows = enumerate(_build_unit_scale_rows(feature_count, degree, row_count))
         yield "many rows", [[*x, y + 4 * index / row_count] for index, (*x, y) in many_rows]
 
