@@ -82,11 +82,11 @@ def _select_from_all_terms(
     except CollinearityError as error:  # as when the constant follows a full set of dummies
         if not (optional := [t for t in terms if t in error.terms and not _is_required(t)]):
             raise
-        selection = _select_from_all_terms(
-            sums, [t for t in terms if t != optional[-1]], precisions
-        )
-        selection.null_vectors[optional[-1]] = null_vectors[error.terms[-1]]
-        return selection
+        null_vectors[optional[-1]] = null_vectors.pop(error.terms[-1])
+        # The terms omitted so far stay out. Otherwise one of them would fill the vacancy.
+        remaining = [term for term in terms if term not in null_vectors]
+        selection = _select_from_all_terms(sums, remaining, precisions)
+        return selection._replace(null_vectors=null_vectors | selection.null_vectors)
     return Selection([term for term in terms if term not in null_vectors], null_vectors, terms, XtX)
 
 

@@ -125,15 +125,10 @@ class MinimumNormSolver:
         return RationalColumn.from_fractions(list(map(_round_coefficient, values)))
 
     def _estimate_A_bits(self) -> list[int]:
-        """A row of A is over one denominator, so the longest term lengthens all of its entries."""
-        weight_bits, *square_bits = self._sums.select_terms(
-            [CONSTANT, *self._terms]
-        ).get_bit_lengths()
-        longest, bits = (
-            max(square_bits, default=0),
-            dict(zip(self._terms, square_bits, strict=True)),
-        )
-        return [(bits[term] + longest) // 2 + weight_bits for term in self._independent]
+        """A row of A is over one denominator, so the longest term lengthens its entries too."""
+        square_bits = self._sums.select_terms(self._terms).get_bit_lengths()
+        longest, bits = max(square_bits), dict(zip(self._terms, square_bits, strict=True))
+        return [(2 * bits[term] + longest) // 3 for term in self._independent]  # as measured
 
     def _compute_mean(self, sums: SumsOfProducts, term: Term) -> Fraction:
         """Return the value on which `term` is centered: its mean or, with no intercept, 0."""

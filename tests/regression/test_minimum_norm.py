@@ -1,6 +1,7 @@
 """The null vectors and the normal equations give the same minimum-norm solution."""
 
 from fractions import Fraction
+from random import Random
 
 import pytest
 from support import X, Y
@@ -8,6 +9,7 @@ from support import X, Y
 from purelinreg.columns.exact import RationalColumn
 from purelinreg.regression.collinearity import Precision
 from purelinreg.regression.expressions import Expression
+from purelinreg.regression.factorization import PIVOT_OBSERVER
 from purelinreg.regression.independence import select_independent_terms
 from purelinreg.regression.minimum_norm import NULL_VECTOR_BITS, MinimumNormSolver
 from purelinreg.regression.sums import compute_sums
@@ -46,3 +48,18 @@ def test_a_long_null_vector_is_rounded_relative_to_each_coefficient(v_factor):
     )
     for actual, expected in zip(rounded, exact, strict=True):
         assert 0 < abs(actual / expected - 1) < Fraction(4, 2**NULL_VECTOR_BITS)
+
+
+def test_many_sets_of_dummies_need_only_two_factorizations():
+    """Each set sums to the constant, which the sparse ordering eliminates after all of them."""
+    random, groups = Random(0), [[i % 10 for i in range(90)] for _ in range(4)]
+    for group in groups:
+        random.shuffle(group)
+    columns = [[int(v == level) for v in group] for group in groups for level in range(10)]
+    precisions = {f"x{j}": Precision(0, False) for j in range(40)}
+    terms = [CONSTANT, *(Term(Expression.from_feature(name)) for name in precisions)]
+    design = list(map(RationalColumn, [[1] * 90, *columns]))
+    sums, pivot_counts = compute_sums(terms, design, design[1], None), []
+    with PIVOT_OBSERVER.set(lambda done_count, _: pivot_counts.append(done_count)):
+        selection = select_independent_terms(sums, terms, precisions)
+    assert set(selection.null_vectors) == set(terms[10::10]) and pivot_counts.count(1) == 2
