@@ -102,7 +102,7 @@ class LinearRegression:
         for fit, target, y_hat in zip(self._fits, targets, predictions, strict=True):
             y_true = to_numeric_column(target, "y", fit.schema.dialect)
             validate_equal_lengths({"X": len(y_hat), "y": len(y_true)})
-            fit.schema.target.validate_unit(y_true)
+            y_true = fit.schema.target.convert_unit(y_true)
             scores.append(r2_score(y_true, y_hat, sample_weight=weights))
         return sum(scores) / len(scores)
 

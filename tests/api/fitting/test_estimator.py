@@ -9,7 +9,7 @@ from itertools import permutations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, X, Y, assert_raises
+from support import ROOT, X, Y, assert_raises, parse_csv
 
 import purelinreg as plr
 from purelinreg.api.fitting import rank
@@ -340,3 +340,13 @@ def test_too_many_targets_raise(monkeypatch):
     assert plr.LinearRegression().fit(X, [[y] * 2 for y in Y]).coef_ == [[1]] * 2
     with assert_raises(plr.LimitError, "y", 900, "targets"):
         plr.LinearRegression().fit(X, [[y] * 900 for y in Y])
+
+
+def test_the_score_converts_a_target_that_a_workbook_displays_in_percent(tmp_path):
+    workbook = pytest.importorskip("openpyxl").Workbook()
+    for row in ["x", "y"], [4, 0.16], [5, 0.18]:
+        workbook.active.append(row)
+    workbook.active["B2"].number_format = workbook.active["B3"].number_format = "0%"
+    workbook.save(tmp_path / "new.xlsx")
+    fitted, new = parse_csv("x,y\n1,10%\n2,12%\n3,14%\n"), plr.read_excel(tmp_path / "new.xlsx")
+    assert plr.LinearRegression().fit(fitted["x"], fitted["y"]).score(new["x"], new["y"]) == 1
