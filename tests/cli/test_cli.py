@@ -566,3 +566,7 @@ def test_a_read_only_file_is_not_replaced(cli, option, name):
     Path(name).chmod(0o444)
     assert contains_terms(cli.get_error("fit", FIVE_CSV, option, name), "read-only")
     assert Path(name).read_text() == "original"
+
+
+def test_a_report_requires_its_output(cli):
+    assert "--output" in cli.get_error("report", FIVE_CSV)

@@ -154,3 +154,14 @@ def test_only_an_unweighted_line_has_a_correlation(options, has_r, is_transforme
     model = plr.fit({"x": X[::-1], "y": Y}, **options)
     assert model.r == (pytest.approx(-10 / 132**0.5, rel=1e-15) if has_r else None)
     assert model.has_transformed_target == is_transformed
+
+
+def test_a_printed_polynomial_reproduces_its_predictions_far_from_zero():
+    model = plr.fit([1000 + x for x in X], Y, degree=3)
+    printed = model.equation.removeprefix("y = ").replace("^", "**")
+    assert eval(printed, {"x": 1003}) == pytest.approx(model.predict(1003), abs=2e-4)
+
+
+def test_a_formula_with_no_target_takes_the_name_of_y():
+    targets = [plr.fit({"x": X}, y, formula="~ x").target for y in (Y, {"height": Y})]
+    assert targets == ["y", "height"]

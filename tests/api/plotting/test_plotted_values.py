@@ -1,6 +1,7 @@
 """Each plot shows the right values on the right axes. The expected values are textbook formulas."""
 
 import math
+from datetime import datetime
 from statistics import NormalDist
 
 import pytest
@@ -210,3 +211,20 @@ def test_the_plot_of_a_feature_says_what_its_line_ignores():
     weighted = read_panel(plr.plot_features(plr.fit(X, Y, weights=X), X, Y))
     assert contains_terms(weighted.text, "ignores the weights")
     assert "ignores" not in read_panel(plr.plot_features(plr.fit(X, Y), X, Y)).text
+
+
+def test_a_polynomial_is_drawn_as_a_curve():
+    curve = read_panel(plr.plot_fit(plr.fit(X, [x * x for x in X], degree=2))).get_mark("line")
+    assert len(curve.x) > 20 and curve.y == [x * x for x in curve.x_values]
+
+
+def test_a_reciprocal_is_not_drawn_near_its_pole():
+    x = [-2, -1, 1, 2]
+    model = plr.fit({"x": x, "y": [4 / value for value in x]}, formula="y ~ 1/x")
+    assert read_panel(plr.plot_fit(model)).get_mark("line")[:2] == (x, [-2, -4, 4, 2])
+
+
+def test_hourly_ticks_fall_on_the_hour():
+    times = [datetime(2024, 3, 1, hour) for hour in X]
+    labels = get_labels(plr.plot_scatter(times, Y))
+    assert {"02:00", "03:00", "04:00"} <= set(labels)

@@ -356,3 +356,25 @@ def test_an_undefined_covariance_gives_no_intervals_and_says_why():
     text = get_contrast_text(render_report(table, "y ~ g", covariance="HC3"))
     assert contains_terms(text, "HC3 covariance is undefined", "leverage is 1")
     assert "Taken together" not in text and not re.search(r"\d to [+−]", text)
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        (None, {"explains 76%", "larger errors"}),
+        (([6, 7], [7, 9]), {"explains 74%"}),
+        (([6, 7], [1, 2]), {"worse than"}),
+        (([6, 7], [7, 7]), set()),
+    ],
+)
+def test_the_accuracy_is_described_by_its_r_squared_and_its_rows(test, expected):
+    text = Page(plr.report(plr.fit(X, Y), test=test).html).text
+    [paragraph] = [line for line in text.splitlines() if "mean absolute error of" in line]
+    phrases = {"explains 76%", "explains 74%", "worse than", "larger errors"}
+    assert {phrase for phrase in phrases if phrase in paragraph} == expected
+
+
+@pytest.mark.parametrize(("step", "percent"), [(50, 10), (1, 1)])
+def test_the_step_of_a_logarithm_fits_in_the_range_of_the_data(step, percent):
+    model = plr.fit({"x": [100 + step * x for x in X], "y": Y}, formula="y ~ log(x)")
+    assert f"Increasing x by {percent}%" in Page(plr.report(model).html).text
