@@ -76,6 +76,7 @@ def _format_arithmetic(expression: Expression, format_feature: Callable[[str], s
     precedence = _get_precedence(expression)
 
     def format_operand(operand: Expression, min_precedence: int) -> str:
+        """Format an operand, in parentheses if it binds less tightly than its operator."""
         text = _format_arithmetic(operand, format_feature)
         return text if _get_precedence(operand) >= min_precedence else f"({text})"
 
