@@ -11,13 +11,15 @@ from fractions import Fraction
 
 from ..columns.exact import FLOAT_ROUNDING_ERROR
 from .collinearity import Precision
+from .factorization import Factorization
 from .sums import SumsOfProducts
 from .terms import CONSTANT, Term
 
-# Standard deviations, relative to that of the largest column.
-MAX_SMALL_DEVIATION = Fraction(1, 10**6)  # scikit-learn ignores every column below this
+# Sizes relative to that of the largest column.
+MAX_SMALL_DEVIATION = Fraction(1, 10**6)  # scikit-learn ignores every direction below this
 MAX_DOUBLE_NOISE_DEVIATION = Fraction(1, 10**12)
-MAX_ORTHOGONAL_COSINE = Fraction(1, 1000)
+MAX_NULL_COMPONENT_NORM = Fraction(1, 1000)
+MAX_DOUBLE_COSINE, MAX_SINGLE_COSINE = Fraction(1, 1000), Fraction(1, 50)  # of orthogonal columns
 
 
 def find_noise_terms(
@@ -27,32 +29,60 @@ def find_noise_terms(
     if len(terms) < 2:
         return []
     variations = {term: sums.compute_sum_of_squares(term) for term in terms}
-    largest = max(variations.values(), default=Fraction(0))
-    threshold = MAX_SMALL_DEVIATION**2 * largest
-    large = [term for term in terms if variations[term] >= threshold]
+    largest = max(variations.values())
+    floats = [t for t in terms if precisions[t.features[0]].relative_error]
 
-    def is_component(t: Term) -> bool:
-        """A principal component holds floats, and is orthogonal to the constant and the others."""
-        is_float = precisions[t.features[0]].relative_error > 0
-        return is_float and all(_is_orthogonal(sums, t, u) for u in (CONSTANT, *large) if u != t)
-
-    has_components = 1 < len(large) < len(terms) and all(map(is_component, large))
-
-    def is_noise(t: Term) -> bool:
+    def is_noise_about_zero(t: Term) -> bool:
         relative_error, spans_zero = precisions[t.features[0]]
-        if not relative_error:
-            return False
-        # If the original columns had large means, the noise is larger, and may be offset from 0.
-        if has_components and sums.get_sum(t, t) < threshold and not is_component(t):
-            return True
         is_double = relative_error <= FLOAT_ROUNDING_ERROR  # in float32, any small column is noise
         max_deviation = MAX_DOUBLE_NOISE_DEVIATION if is_double else MAX_SMALL_DEVIATION
         return spans_zero and variations[t] < max_deviation**2 * largest
 
-    return [term for term in terms if variations[term] < threshold and is_noise(term)]
+    errors = [precisions[t.features[0]].relative_error for t in floats]
+    max_cosine = (
+        MAX_SINGLE_COSINE if max(errors, default=0) > FLOAT_ROUNDING_ERROR else MAX_DOUBLE_COSINE
+    )
+    max_rss = MAX_SMALL_DEVIATION**2 * largest
+    null_components = _find_null_components(sums, floats, max_cosine, max_rss)
+    return [t for t in floats if t in null_components or is_noise_about_zero(t)]
 
 
-def _is_orthogonal(sums: SumsOfProducts, t: Term, u: Term) -> bool:
+def _find_null_components(
+    sums: SumsOfProducts, terms: list[Term], max_cosine: Fraction, max_rss: Fraction
+) -> list[Term]:
+    """Return the small columns that, among orthogonal components, add less than `max_rss`.
+
+    If the original columns had large means, the noise may be offset from 0, or hold a trace of the
+    other components. Unlike a true component, however small, it is then not orthogonal to them.
+    """
+    squares = {t: sums.get_sum(t, t) for t in terms}
+    threshold = MAX_NULL_COMPONENT_NORM**2 * max(squares.values(), default=0)
+    if all(square >= threshold for square in squares.values()):
+        return []
+    first, *others = sorted(filter(squares.get, terms), key=squares.__getitem__, reverse=True)
+    # PCA centers its components, so they are orthogonal to the constant too. A plain SVD does not.
+    constant = [CONSTANT] if _is_orthogonal(sums, first, CONSTANT, max_cosine) else []
+    components, suspects = [first], []
+    for t in others:
+        if all(_is_orthogonal(sums, t, u, max_cosine) for u in constant + components):
+            components.append(t)
+        elif squares[t] < threshold:
+            suspects.append(t)
+        else:
+            return []  # the columns are not components
+    if len(components) < 2 or not suspects:
+        return []
+    # The RSS of t regressed on the columns U is tᵀt − (Uᵀt)ᵀ(UᵀU)⁻¹(Uᵀt).
+    U = constant + components
+    UtU = Factorization(sums.select_terms(U))
+    return [
+        t
+        for t in (suspects if UtU.is_invertible else [])
+        if squares[t] - UtU.compute_inverse_form([sums.get_sum(u, t) for u in U]) < max_rss
+    ]
+
+
+def _is_orthogonal(sums: SumsOfProducts, t: Term, u: Term, max_cosine: Fraction) -> bool:
     """Return whether the cosine of the angle between two columns, Σtu / √(Σt²·Σu²), is near 0."""
-    bound = MAX_ORTHOGONAL_COSINE**2 * sums.get_sum(t, t) * sums.get_sum(u, u)
+    bound = max_cosine**2 * sums.get_sum(t, t) * sums.get_sum(u, u)
     return sums.get_sum(t, u) ** 2 <= bound

@@ -56,7 +56,8 @@ def test_a_small_column_that_is_exact_or_far_from_zero_is_data():
         ([A, B], [DOUBLE, DOUBLE], True),
         ([A, combine((1, B), ("0.00099", A))], [DOUBLE, DOUBLE], True),
         ([A, combine((1, B), ("-0.00101", A))], [DOUBLE, DOUBLE], False),
-        ([A, combine((1, B), (1, ONES))], [DOUBLE, DOUBLE], False),
+        ([combine((2, A)), combine((1, B), (1, ONES))], [DOUBLE, DOUBLE], False),
+        ([A, combine((1, B), (1, ONES))], [DOUBLE, DOUBLE], True),  # the first is not centered
         ([A, B], [DOUBLE, EXACT], False),
         ([A], [DOUBLE], False),
     ],
@@ -72,3 +73,15 @@ def test_beside_principal_components_a_small_column_is_noise_unless_it_is_one_to
 
 def test_a_column_above_the_limit_is_data_even_beside_principal_components():
     assert not is_last_noise([A, B, combine(("1e-5", C), ("1e-5", ONES))], [DOUBLE] * 3)
+
+
+@pytest.mark.parametrize(("trace", "expected"), [("0.0009", True), ("0.0011", False)])
+def test_noise_may_hold_a_trace_of_the_components(trace, expected):
+    column = combine(("1e-7", C), (trace, A))
+    assert is_last_noise([A, B, column], [DOUBLE] * 3) == expected
+
+
+@pytest.mark.parametrize(("cosine", "expected"), [("0.019", True), ("0.021", False)])
+def test_components_in_single_precision_are_less_orthogonal(cosine, expected):
+    columns = [A, combine((1, B), (cosine, A)), combine(("1e-7", C), ("1e-4", A))]
+    assert is_last_noise(columns, [SINGLE] * 3) == expected

@@ -162,7 +162,8 @@ class LinearRegression:
         return state
 
     def __repr__(self) -> str:
-        return f"LinearRegression({'' if self.fit_intercept else 'fit_intercept=False'})"
+        arguments = "" if self.fit_intercept is True else f"fit_intercept={self.fit_intercept!r}"
+        return f"LinearRegression({arguments})"
 
     # The protocol that clone, pipelines and cross_val_score use.
 

@@ -350,3 +350,18 @@ def test_the_score_converts_a_target_that_a_workbook_displays_in_percent(tmp_pat
     workbook.save(tmp_path / "new.xlsx")
     fitted, new = parse_csv("x,y\n1,10%\n2,12%\n3,14%\n"), plr.read_excel(tmp_path / "new.xlsx")
     assert plr.LinearRegression().fit(fitted["x"], fitted["y"]).score(new["x"], new["y"]) == 1
+
+
+@pytest.mark.parametrize("decomposition", ["PCA", "TruncatedSVD"])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_null_component_of_columns_with_large_means_is_not_fitted(decomposition, dtype):
+    numpy, module = pytest.importorskip("numpy"), pytest.importorskip("sklearn.decomposition")
+    for seed in range(10):
+        generator = numpy.random.default_rng(seed)
+        parts = generator.normal(100, 10, (40, 3))
+        X = numpy.c_[parts, parts.sum(axis=1)].astype(dtype)
+        Z = getattr(module, decomposition)(4, random_state=0).fit_transform(X)
+        y = parts[:, 0] + generator.normal(size=40)
+        regressor = plr.LinearRegression().fit(Z, y)
+        assert regressor.rank_ == 3
+        assert regressor.predict(Z) == pytest.approx(plr.fit(Z[:, :3], y).predict(), abs=1e-4)
