@@ -32,25 +32,30 @@ def find_noise_terms(
     largest = max(variations.values())
     floats = [t for t in terms if precisions[t.features[0]].relative_error]
 
-    def is_noise_about_zero(t: Term) -> bool:
+    errors = [precisions[t.features[0]].relative_error for t in floats]
+    has_single = max(errors, default=0) > FLOAT_ROUNDING_ERROR
+    max_cosine = MAX_SINGLE_COSINE if has_single else MAX_DOUBLE_COSINE
+    components, suspects = _separate_components(sums, floats, max_cosine)
+    rss = _compute_rss(sums, suspects, components) if suspects else {}
+    # One large column is weak evidence of PCA. Two that are orthogonal are strong evidence.
+    has_components = len(set(components) - {CONSTANT}) > 1
+
+    def is_noise(t: Term) -> bool:
+        if has_components and t in rss:
+            return rss[t] < MAX_SMALL_DEVIATION**2 * largest
         relative_error, spans_zero = precisions[t.features[0]]
         is_double = relative_error <= FLOAT_ROUNDING_ERROR  # in float32, any small column is noise
         max_deviation = MAX_DOUBLE_NOISE_DEVIATION if is_double else MAX_SMALL_DEVIATION
-        return spans_zero and variations[t] < max_deviation**2 * largest
+        unexplained = min(variations[t], rss.get(t, variations[t]))
+        return spans_zero and unexplained < max_deviation**2 * largest
 
-    errors = [precisions[t.features[0]].relative_error for t in floats]
-    max_cosine = (
-        MAX_SINGLE_COSINE if max(errors, default=0) > FLOAT_ROUNDING_ERROR else MAX_DOUBLE_COSINE
-    )
-    max_rss = MAX_SMALL_DEVIATION**2 * largest
-    null_components = _find_null_components(sums, floats, max_cosine, max_rss)
-    return [t for t in floats if t in null_components or is_noise_about_zero(t)]
+    return list(filter(is_noise, floats))
 
 
-def _find_null_components(
-    sums: SumsOfProducts, terms: list[Term], max_cosine: Fraction, max_rss: Fraction
-) -> list[Term]:
-    """Return the small columns that, among orthogonal components, add less than `max_rss`.
+def _separate_components(
+    sums: SumsOfProducts, terms: list[Term], max_cosine: Fraction
+) -> tuple[list[Term], list[Term]]:
+    """Return orthogonal components and the small columns beside them, if `terms` are only those.
 
     If the original columns had large means, the noise may be offset from 0, or hold a trace of the
     other components. Unlike a true component, however small, it is then not orthogonal to them.
@@ -58,28 +63,28 @@ def _find_null_components(
     squares = {t: sums.get_sum(t, t) for t in terms}
     threshold = MAX_NULL_COMPONENT_NORM**2 * max(squares.values(), default=0)
     if all(square >= threshold for square in squares.values()):
-        return []
+        return [], []
     first, *others = sorted(filter(squares.get, terms), key=squares.__getitem__, reverse=True)
     # PCA centers its components, so they are orthogonal to the constant too. A plain SVD does not.
-    constant = [CONSTANT] if _is_orthogonal(sums, first, CONSTANT, max_cosine) else []
-    components, suspects = [first], []
+    is_centered = _is_orthogonal(sums, first, CONSTANT, max_cosine)
+    components, suspects = [CONSTANT, first] if is_centered else [first], []
     for t in others:
-        if all(_is_orthogonal(sums, t, u, max_cosine) for u in constant + components):
+        if all(_is_orthogonal(sums, t, u, max_cosine) for u in components):
             components.append(t)
         elif squares[t] < threshold:
             suspects.append(t)
         else:
-            return []  # the columns are not components
-    if len(components) < 2 or not suspects:
-        return []
-    # The RSS of t regressed on the columns U is tᵀt − (Uᵀt)ᵀ(UᵀU)⁻¹(Uᵀt).
-    U = constant + components
+            return [], []
+    return components, suspects
+
+
+def _compute_rss(sums: SumsOfProducts, terms: list[Term], U: list[Term]) -> dict[Term, Fraction]:
+    """Return the RSS of each of `terms`, t, regressed on the columns U: tᵀt − tᵀU(UᵀU)⁻¹Uᵀt."""
     UtU = Factorization(sums.select_terms(U))
-    return [
-        t
-        for t in (suspects if UtU.is_invertible else [])
-        if squares[t] - UtU.compute_inverse_form([sums.get_sum(u, t) for u in U]) < max_rss
-    ]
+    return {
+        t: sums.get_sum(t, t) - UtU.compute_inverse_form([sums.get_sum(u, t) for u in U])
+        for t in (terms if UtU.is_invertible else [])
+    }
 
 
 def _is_orthogonal(sums: SumsOfProducts, t: Term, u: Term, max_cosine: Fraction) -> bool:

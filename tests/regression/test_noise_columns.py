@@ -85,3 +85,8 @@ def test_noise_may_hold_a_trace_of_the_components(trace, expected):
 def test_components_in_single_precision_are_less_orthogonal(cosine, expected):
     columns = [A, combine((1, B), (cosine, A)), combine(("1e-7", C), ("1e-4", A))]
     assert is_last_noise(columns, [SINGLE] * 3) == expected
+
+
+@pytest.mark.parametrize(("residual", "expected"), [("1e-13", True), ("1e-11", False)])
+def test_beside_one_component_only_the_residual_of_a_trace_must_be_noise(residual, expected):
+    assert is_last_noise([A, combine((residual, C), ("1e-9", A))], [DOUBLE] * 2) == expected
