@@ -77,15 +77,20 @@ def validate_known_levels(features: Mapping[str, Column], levels: Levels) -> Non
             )
 
 
+def find_unfitted_rows(dataset: Dataset, levels: Levels) -> set[int]:
+    """Return the rows of any level whose weights are all 0, which the model cannot predict."""
+    rows: set[int] = set()
+    for name, known in levels.items() if dataset.weights is not None else ():
+        unknown = set(column := dataset.features[name]).difference(known)
+        rows.update(i for i, level in enumerate(column) if level in unknown)
+    return rows
+
+
 def drop_unfitted_levels(dataset: Dataset, levels: Levels) -> Dataset:
-    """Drop the rows of any level whose weights are all 0, since the model cannot predict them."""
-    if dataset.weights is None:
-        return dataset
-    indices: Sequence[int] = range(len(dataset.y))
-    for name, known in levels.items():
-        labels, known_set = list(dataset.features[name]), set(known)
-        indices = [i for i in indices if labels[i] in known_set]
-    return dataset if len(indices) == len(dataset.y) else dataset.take(indices)
+    """Return the rows of `dataset` that the model can predict."""
+    if unfitted := find_unfitted_rows(dataset, levels):
+        return dataset.take([i for i in range(len(dataset.y)) if i not in unfitted])
+    return dataset
 
 
 def _build_frame(x: Any, schema: Schema) -> Frame:

@@ -192,7 +192,8 @@ def _validate_options(rate: object, max_steps: object) -> None:
     )
     if rate is not None and not is_valid:
         raise RegressionError(
-            f"learning_rate must be a positive number, such as 0.1; got {rate!r:.60}."
+            f"learning_rate must be a positive number below {MAX_MAGNITUDE:.0e}, such as 0.1; "
+            f"got {rate!r:.60}."
         )
 
 

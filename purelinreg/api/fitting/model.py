@@ -5,17 +5,21 @@ __lazy_modules__ = [
     f"{__name__.rsplit('.', 3)[0]}.inference.correlation",
 ]
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from os import PathLike
 from typing import Any, NamedTuple
 
-from ...columns.exact import to_float
+from ...columns.exact import RationalColumn, to_float
 from ...errors import DataError, RegressionError
 from ...inference.correlation import compute_correlation
 from ...inputs.dataset import Dataset, ModelInput, build_model_input
-from ...inputs.matching import MatchedPoints, drop_unfitted_levels, validate_known_levels
+from ...inputs.matching import (
+    drop_unfitted_levels,
+    find_unfitted_rows,
+)
 from ...inputs.notation import format_formula, format_term
 from ...inputs.schema import Schema
 from ...render.document import Block, Verbatim, escape_control_characters
@@ -186,8 +190,9 @@ class Model(Result):
     @property
     def fitted_values(self) -> list[float]:
         """ŷ for each fitted row, on the scale of the fit, so that it adds up with `residuals()`."""
-        features, y, _ = self._get_predictable_rows()
-        return self._fitted.compute_fitted_values(features, len(y)).to_floats("a fitted value")
+        features, y, _ = dataset = get_dataset(self)
+        values = self._fitted.compute_fitted_values(features, len(y))
+        return self._round_rows(values, dataset, "a fitted value")
 
     def predict(self, x: Any = ...) -> Any:
         """Return a float if x is one point, or a list if it is many. Features match by name.
@@ -202,10 +207,10 @@ class Model(Result):
         is omitted for a model that has no rows.
         """
         if x is ...:  # the default is not None, which is a missing value and must raise
-            points = MatchedPoints(self._get_predictable_rows().features, self.n)
-        else:
-            points = self._fitted.match_points(x)
-        features, n, is_single = points
+            dataset = get_dataset(self)
+            values = self._fitted.compute_predictions(dataset.features, self.n)
+            return self._round_rows(values, dataset, "a prediction")
+        features, n, is_single = self._fitted.match_points(x)
         predictions = self._fitted.compute_predictions(features, n).to_floats("a prediction")
         return predictions[0] if is_single else predictions
 
@@ -215,9 +220,8 @@ class Model(Result):
         >>> fit([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).residuals()
         [-0.4, 0.6, 0.6, -1.4, 0.6]
         """
-        return self._fitted.compute_residuals(self._get_predictable_rows(x, y)).to_floats(
-            "a residual"
-        )
+        dataset = get_dataset(self, x, y)
+        return self._round_rows(self._fitted.compute_residuals(dataset), dataset, "a residual")
 
     def evaluate(self, x: Any = None, y: Any = None) -> Scores:
         """Return the unweighted Scores of the predictions for x and y, or for the fitted rows.
@@ -232,10 +236,14 @@ class Model(Result):
         """Write the model to `path` as JSON, for `load`. Raises RegressionError on failure."""
         save_model(self._fitted, path)
 
-    def _get_predictable_rows(self, x: Any = None, y: Any = None) -> Dataset:
-        dataset = get_dataset(self, x, y)
-        validate_known_levels(dataset.features, self._fitted.levels)  # a row of weight 0 may not be
-        return dataset
+    def _round_rows(
+        self, values: RationalColumn, dataset: Dataset, description: str
+    ) -> list[float]:
+        """Return the nearest floats, with nan for a row whose level has no coefficient."""
+        floats = values.to_floats(description)
+        for index in find_unfitted_rows(dataset, self._fitted.levels):
+            floats[index] = math.nan
+        return floats
 
     def _get_blocks(self) -> list[Block]:
         r_squared = f"{self._fitted.r_squared_name} {format_r_squared(self.r_squared)}"

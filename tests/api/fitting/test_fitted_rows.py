@@ -67,6 +67,6 @@ def test_none_is_a_missing_value_and_y_needs_x():
 def test_a_level_of_weight_zero_is_never_predicted_as_the_baseline():
     model = plr.fit({"g": list("aabbc")}, Y, weights=[1, 1, 1, 0, 0])
     assert (model.evaluate().n, model.evaluate().mae) == (4, 0.75)
-    for get_values in model.predict, model.residuals:
-        with assert_raises(plr.DataError, "'c'", "index 4"):
-            get_values()
+    assert model.predict()[:4] == model.fitted_values[:4] == [3, 3, 5, 5]
+    for values in model.predict(), model.fitted_values, model.residuals():
+        assert list(map(math.isnan, values)) == [False, False, False, False, True]
