@@ -158,6 +158,12 @@ class NumericColumn(_Comparable, RationalColumn):
 
     def _compare_rows(self, operation: Operation, other: Any) -> list[bool]:
         is_date = self.column_type == ColumnType.DATE
+        dialect = self.metadata.dialect
+        if isinstance(other, str) and not is_date and dialect and dialect.decimal == ",":
+            raise DataError(
+                f"{self.name} has decimal commas, so the text {other!r:.60} is ambiguous. Compare "
+                "it with a number."
+            )
         return compare_numbers(operation, self, other, self.name or "the column", is_date)
 
     def _build_result(
@@ -201,6 +207,11 @@ class BooleanColumn(NumericColumn):
         return self._combine_masks(operator.or_, other)
 
     __rand__, __ror__ = __and__, __or__
+
+    def _compare_rows(self, operation: Operation, other: Any) -> list[bool]:
+        if isinstance(other, str):
+            other = {"true": True, "false": False}.get(other.lower(), other)
+        return super()._compare_rows(operation, other)
 
     def _combine_masks(self, operation: Operation, other: Any) -> BooleanColumn:
         self.metadata.validate_no_missing()

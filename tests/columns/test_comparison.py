@@ -95,3 +95,14 @@ def test_a_mask_is_a_boolean_column_wherever_one_is_taken():
     assert plr.fit(TABLE["x"], TABLE["y"], weights=mask).slope == 1
     assert plr.mean_absolute_error(mask, TABLE["f"], sample_weight=mask) == 0.5
     assert list(TABLE.add_column("p", mask)["p"]) == [False, True, True]
+
+
+def test_booleans_compare_with_their_text():
+    assert list(TABLE["f"] == "TRUE") == list(TABLE["f"] != "false") == [True, False, True]
+
+
+def test_text_is_not_read_with_a_decimal_point_for_a_column_with_commas():
+    column = parse_csv("x;y\n1.200,0;1\n2,5;2\n")["x"]
+    assert list(column == 1200) == [True, False]
+    with assert_raises(plr.DataError, "x", "'1.200'", "number"):
+        list(column == "1.200")
