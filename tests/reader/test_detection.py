@@ -1,12 +1,15 @@
 """Each condition that detects a header, a row that is not data or a summary, from both sides.
 
 A case maps to the column names and data lines that are read, or to the first suggested option.
+The synthetic files in detection.json combine such features. Each one fails if some condition of the
+reader is always true or always false.
 """
 
+import ast
 import re
 
 import pytest
-from support import FIVE_CSV, SHOPS_CSV, parse_csv
+from support import FIVE_CSV, SHOPS_CSV, load_cases, parse_csv
 
 import purelinreg as plr
 
@@ -89,3 +92,18 @@ CASES = HEADER_CASES | ROW_CASES | SUMMARY_CASES
 def test_each_condition_decides_the_result(name):
     text, expected = CASES[name]
     assert describe_result(text) == expected
+
+
+@pytest.mark.parametrize("case", load_cases("detection.json"), ids=lambda case: case["name"])
+def test_a_file_gives_its_data_lines_directly_or_by_a_suggested_option(case):
+    options = case.get("options", {})
+    if "suggestions" in case:
+        with pytest.raises(plr.DataError) as exception_info:
+            parse_csv(case["csv"], **options)
+        pattern = r'\b(?:skip|keep|header)=(?:"[^"]*"|\w+)'
+        assert re.findall(pattern, str(exception_info.value)) == case["suggestions"]
+        name, literal = case["suggestions"][case["resolution"]].split("=")
+        options = options | {name: ast.literal_eval(literal)}
+    table = parse_csv(case["csv"], **options)
+    assert list(table.lines) == case["lines"]
+    assert "columns" not in case or table.columns == case["columns"]

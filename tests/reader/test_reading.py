@@ -591,3 +591,38 @@ def test_csv_spectrum(data):
         assert [
             dict(zip(raw_table.names, row, strict=True)) for _, row in raw_table.iterate_rows()
         ] == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "date_format", "hours"),
+    [("06 PM", "%I %p", 18), ("06 AM", "%I %p", 6), ("18 PM", "%H %p", 18)],
+)
+def test_pm_adds_twelve_hours_only_to_a_twelve_hour_clock(cell, date_format, hours):
+    column = read_column([f"1970|01|01 {cell}"], date_format=f"%Y|%m|%d {date_format}")
+    assert list(column) == [hours / 24]
+
+
+def test_only_one_dash_with_a_unit_is_zero():
+    assert list(read_column(["$5", "$6", "$ -"])) == [5, 6, 0]
+    for cell in "$", "$ --":
+        with assert_raises(plr.DataError, "line 4"):
+            read_column(["$5", "$6", cell])
+
+
+def test_the_century_is_ambiguous_from_the_year_50():
+    assert list(read_column(["1/13/49"])) == [(date(2049, 1, 13) - date(1970, 1, 1)).days]
+    with assert_raises(plr.DataError, "century"):
+        read_column(["1/13/50"])
+
+
+@pytest.mark.parametrize(("ids", "features"), [("12345", ["x"]), ("12245", ["id", "x"])])
+def test_an_identifier_is_a_row_number_only_if_it_strictly_increases(cli, ids, features):
+    rows = zip(ids, [3, 1, 5, 2, 4], Y, strict=True)
+    text = "id,x,y\n" + "".join(f"{i},{x},{y}\n" for i, x, y in rows)
+    assert list(cli.get_json("fit", text)["coefficients"]) == features
+
+
+def test_a_note_locates_the_header_only_if_it_was_detected_below_the_first_line():
+    assert parse_csv(FIVE_CSV).notes == parse_csv("Title\n" + FIVE_CSV, header=2).notes == []
+    assert parse_csv(ROWS, header=False).notes == []
+    assert contains_terms(*parse_csv(ROWS).notes, "no header", "line 1")
