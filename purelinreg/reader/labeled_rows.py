@@ -119,7 +119,7 @@ class CandidateScorer:
         return [
             row
             for label, rows in self.by_label.items()
-            if _get_label_pattern(label.lower().removeprefix("grand")) in TOTAL_WORDS
+            if _get_label_pattern(label.lower().removeprefix("grand")) in TOTAL_WORDS - {"subtotal"}
             for row in rows
             if row.score or row in self.top
         ]

@@ -156,7 +156,7 @@ def _locate_header(
         types = infer_types([record.cells for record in records], options)
         splits = [split_names(record, lines, delimiter, types, []) for record in records]
         records = [record for record in splits if len(types) - len(record.cells) in (0, 1)]
-    header = find_named_header(records, options.columns)
+    header = find_named_header(records, options)
     return header.line if header else None
 
 

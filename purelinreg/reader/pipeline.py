@@ -72,15 +72,15 @@ def read_table(source: Source, options: ReadOptions) -> RawTable:
 def read_workbook(source: Source, options: ReadOptions) -> RawTable:
     """Return the cells of one sheet of the workbook `source`."""
     with open_source(source) as file:
-        sheet = load_sheet(file, get_name(source), options)
+        text, sheet = load_sheet(file, get_name(source), options)
     options = options._replace(
         delimiter=",",
         hidden_rows=sheet.hidden_rows,
         hidden_columns=sheet.hidden_columns,
         has_stored_fractions=sheet.has_stored_fractions,
     )
-    with sheet.annotate_errors(), sheet.text:
-        return SheetTable(*_read_rows(sheet.text, options), options, sheet)
+    with sheet.annotate_errors():
+        return SheetTable(*_read_rows(text, options), options, sheet)
 
 
 def read_text(source: Source, options: ReadOptions) -> RawTable:

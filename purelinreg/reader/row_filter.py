@@ -19,8 +19,9 @@ MAX_AMBIGUOUS_ROWS = 200  # reading stops here, so that a malformed file is reje
 MAX_SUGGESTED_RANGES = 1000  # a longer option would not fit on a command line
 
 # The reasons to exclude a row, as a note states them. Any other finding makes a row ambiguous.
-EXCLUSIONS = BLANK, COMMENT, REMARK, RULE, REPEATED_HEADER, SUBHEADER, SUMMARY = (
+EXCLUSIONS = BLANK, OTHER_COLUMNS, COMMENT, REMARK, RULE, REPEATED_HEADER, SUBHEADER, SUMMARY = (
     "blank",
+    "empty in the columns that are read",
     "a comment",
     "a remark",
     "a horizontal rule",
@@ -44,6 +45,7 @@ class RowFilter:
         self._prefixed_lines: list[int] = []  # the first data rows that start with #
         self._prefixed_count = 0
         self._trailing_lines: list[int] = []  # empty rows that are data only if another follows
+        self._last_empty_line = -1
         self._hidden_lines: list[int] = []
         self._boundary = _TableBoundary(self._projection)
 
@@ -97,12 +99,7 @@ class RowFilter:
             finding = _classify_row(cells, line, self._projection, is_interrupted, count_problem)
         if finding == BLANK and self._options.is_new_rows and width in (1, len(row)):
             finding = None  # a missing value, whose prediction keeps the others aligned
-        is_incomplete = finding in (BLANK, REMARK) and layout.scope.lacks_only_used_cells(row)
-        self._boundary.add_row(
-            cells, line, None if is_incomplete and finding == REMARK else finding
-        )
-        if is_incomplete:
-            return None
+        finding = self._apply_unused_cells(row, cells, line, finding)
         if finding:
             if finding not in EXCLUSIONS:
                 self._problems[line] = finding
@@ -116,6 +113,26 @@ class RowFilter:
             if line not in self._options.keep and len(self._prefixed_lines) < MAX_AMBIGUOUS_ROWS:
                 self._prefixed_lines.append(line)
         return None
+
+    def _apply_unused_cells(
+        self, row: Row, cells: Row, line: int, finding: str | None
+    ) -> str | None:
+        """Add the projected `cells` to the boundary, and return the `finding` for the whole `row`.
+
+        It changes only if the used cells are empty, and others of the same table are not.
+        """
+        scope = self._layout.scope
+        table_cells = row[scope.table.start : scope.table.stop]
+        if not count_filled_cells(table_cells):
+            self._last_empty_line = line
+        if finding in (BLANK, REMARK) and scope.lacks_only_used_cells(row):
+            self._boundary.add_row(cells, line, BLANK if finding == BLANK else None)
+            return None  # a row with missing values
+        has_other_text = finding == BLANK and TEXT in map(classify_cell, table_cells)
+        if has_other_text and line == self._last_empty_line + 1:  # a title in another column
+            finding = REMARK
+        self._boundary.add_row(cells, line, finding)
+        return OTHER_COLUMNS if has_other_text and finding == BLANK else finding
 
     def _record_hidden_rows(self, batch: Batch) -> Batch:
         """Return `batch` without the hidden rows that lack a named value, and record the others."""

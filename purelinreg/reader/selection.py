@@ -4,11 +4,12 @@ They identify the header, wherever it is. And since a sheet often has other cell
 table, only those columns and the rows' label decide whether a row is data.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from operator import and_
 
 from ..columns.names import find_matching_names
 from ..errors import DataError
-from .cells import EMPTY, TEXT, is_value
+from .cells import EMPTY, TEXT, VALUE_TYPES, is_value
 from .header import find_column, find_numeric_subheader, find_subheaders, parse_name
 from .options import ReadOptions
 from .rows import ColumnScope, ColumnTypes, Layout, LocatedRow, Row, count_filled_cells, infer_types
@@ -32,20 +33,37 @@ def find_named_columns(row: Row, keys: Sequence[str]) -> list[int]:
     return columns
 
 
-def find_named_header(candidates: Iterable[LocatedRow], keys: Sequence[str]) -> LocatedRow | None:
-    """Return the first of `candidates` that has the names in `keys`.
+def find_named_header(records: list[LocatedRow], options: ReadOptions) -> LocatedRow | None:
+    """Return the first of `records` that has the names in `options`.
 
-    A title or a comment may list them too, so a different row before the data replaces it.
+    Raise DataError if a later row has them in other columns, above more rows of values.
     """
-    header = None
-    columns: list[int] = []
-    for record in candidates:
-        if named_columns := find_named_columns(record.cells, keys):
-            if header is None or record.cells != header.cells:
-                header, columns = record, named_columns
-        elif any(is_value(record.cells[i]) for i in columns if i < len(record.cells)):
-            break
-    return header
+    matches: dict[tuple[int, ...], int] = {}  # by the columns of the names, the first row's index
+    for index, record in enumerate(records):
+        if columns := find_named_columns(record.cells, options.columns):
+            matches.setdefault(tuple(columns), index)
+    if not matches:
+        return None
+
+    def count_value_rows(columns: tuple[int, ...]) -> int:
+        rows = (record.cells for record in records[matches[columns] + 1 :])
+        return sum(all(i < len(row) and is_value(row[i]) for i in columns) for row in rows)
+
+    first, *others = matches
+    # A title may list the names too, in another order than the header before the data.
+    data_start = next(
+        (i for i in range(matches[first], len(records)) if any(map(is_value, records[i].cells))), 0
+    )
+    first = next((columns for columns in reversed(others) if matches[columns] < data_start), first)
+    longest = max([first, *others], key=count_value_rows)
+    if longest != first and matches[longest] > matches[first]:
+        lines = [records[matches[columns]].line for columns in (longest, first)]
+        raise options.build_error(
+            f"Lines {lines[1]} and {lines[0]} both have the names, in different columns",
+            "rename the columns that are not data",
+            *(("header", line, "if that line is above the data") for line in lines),
+        )
+    return records[matches[first]]
 
 
 def restrict_layout(layout: Layout, records: list[LocatedRow], options: ReadOptions) -> Layout:
@@ -77,17 +95,28 @@ def _find_table_columns(layout: Layout, rows: list[Row], used: list[int]) -> ran
     types, width = layout.types, len(layout.types)
     names = layout.header.cells if layout.header else [""] * width
     unnamed = [i for i, name in enumerate(names) if not name.strip()]
-    gaps = [i for i in unnamed if types[i] == EMPTY or (layout.header and i > used[-1])]
-    # The nth gap is in the left margin if it is the nth column.
-    start = max((i + 1 for n, i in enumerate(gaps) if n < i < used[0]), default=0)
-    table = range(start, min((i for i in gaps if i > used[-1]), default=width))
-    # An empty column may only space out one table, whose labels are then beside all its rows.
-    is_spacer = types[types.first_column] == TEXT != types[start] and all(
-        bool(row[types.first_column].strip()) == bool(count_filled_cells(_crop_row(row, table)))
-        for row in rows
-        if any(map(is_value, row))
-    )
-    return range(table.stop) if is_spacer else table
+    empty_columns = [i for i in unnamed if types[i] == EMPTY or (layout.header and i > used[-1])]
+    # The nth empty column is in the left margin if it is the nth column.
+    start = max((i + 1 for n, i in enumerate(empty_columns) if n < i < used[0]), default=0)
+    table = range(start, min((i for i in empty_columns if i > used[-1]), default=width))
+    left = [i for i in range(start) if i not in empty_columns]
+    return range(table.stop) if left and _has_labels(layout, rows, left, table) else table
+
+
+def _has_labels(layout: Layout, rows: list[Row], left: list[int], table: range) -> bool:
+    """Return whether the columns `left` hold the labels of `table`, which an empty one spaces out.
+
+    Otherwise they are a side table, which has values of its own and another length.
+    """
+    types, rows = layout.types, [row for row in rows if any(map(is_value, row))]
+    is_labeled = [bool(row[left[0]].strip()) for row in rows]
+    is_filled = [bool(count_filled_cells(_crop_row(row, table))) for row in rows]
+    if len(left) > 1 and types[table.start] == TEXT:  # it has labels of its own
+        return False
+    if any(types[i] in VALUE_TYPES for i in left[1:]):
+        return is_labeled == is_filled
+    is_unnamed = not (layout.header and layout.header.cells[left[0]].strip())
+    return is_unnamed or 2 * sum(map(and_, is_labeled, is_filled)) > sum(is_filled)
 
 
 def _find_own_subheaders(

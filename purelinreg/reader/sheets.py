@@ -1,22 +1,21 @@
-"""One sheet of a workbook: its cells as CSV text, and the facts that such text would lose.
+"""The facts of a workbook's sheet that its conversion to CSV text would lose.
 
 A stored number or date has no locale, unlike the text cells around it. A row or a column may be
 hidden, a formula may lack its result, and 0.13 may be displayed as 13%.
 """
 
-import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 from ..columns.typed import CategoricalColumn, Column, ColumnMetadata
-from ..errors import RegressionError
+from ..errors import DataError, RegressionError
 from ..render.text import format_lines, format_list
 from .body import Batch
 from .cells import DATE, EMPTY, NUMBER, CellBlock, CellType, find_all_indices, is_value
 from .dates import match_date
 from .number_columns import NO_DELIMITER, choose_separator, parse_number_column
-from .options import ReadOptions, Suggestion
+from .options import ReadOptions
 from .profiles import ColumnProfile
 from .raw_table import ColumnSet, RawTable, cache_results
 from .rows import Layout
@@ -28,7 +27,6 @@ class Sheet:
     """The sheet `title`, of a workbook in which the sheets `other_titles` have data too."""
 
     def __init__(self, title: str, other_titles: list[str], options: ReadOptions):
-        self.text = io.StringIO(newline="")  # row n is line n
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
         self.text_lines: LinesByColumn = defaultdict(set)
@@ -61,6 +59,9 @@ class SheetTable(RawTable):
     def __init__(self, layout: Layout, batches: list[Batch], options: ReadOptions, sheet: Sheet):
         super().__init__(layout._replace(has_byte_order_mark=True), batches, options)
         self._sheet = sheet
+        for index in layout.scope.used:
+            if layout.header and layout.header.line in sheet.uncalculated_lines[index]:
+                raise self._build_formula_error("The header", [layout.header.line])
 
     def annotate_errors(self) -> AbstractContextManager[None]:
         return self._sheet.annotate_errors()
@@ -136,18 +137,17 @@ class SheetTable(RawTable):
 
     def _validate_calculated(self, index: int) -> None:
         if lines := self._find_uncalculated_lines(index):
-            suggestions: list[Suggestion] = []
-            if lines == [self.lines[-1]]:
-                suggestions.append(
-                    ("skip", self._options.skip.include_lines(lines), "if it is a total")
-                )
             with self.annotate_errors():
-                raise self._options.build_error(
-                    f"{self.names[index]} on {format_lines(lines)} has a formula that was never "
-                    "calculated, so the file lacks its value",
-                    "open the file in a spreadsheet program, recalculate it, and save it",
-                    *suggestions,
-                )
+                raise self._build_formula_error(self.names[index], lines)
+
+    def _build_formula_error(self, name: str, lines: list[int]) -> DataError:
+        suggestion = "skip", self._options.skip.include_lines(lines), "if it is a total"
+        return self._options.build_error(
+            f"{name} on {format_lines(lines)} has a formula that was never calculated, so the file "
+            "lacks its value",
+            "open the file in a spreadsheet program, recalculate it, and save it",
+            *([suggestion] if lines == list(self.lines[-1:]) else []),
+        )
 
 
 def _write_decimal_commas(block: CellBlock, text_lines: set[int]) -> CellBlock:

@@ -21,6 +21,7 @@ PART_COUNT = 4
 MAX_CHANCE_PROBABILITY = 1e-4  # a match that is less probable by chance is ambiguous
 MAX_EXPECTED_RUN_LENGTH = 1000
 MISMATCH_FACTOR = 30  # on the probability, for each column that does not add up, or a lone one
+LONG_SUM_FACTOR = 10  # data seldom jumps to the sum of four or more rows in several columns
 PROPORTIONAL_PROBABILITY = 0.01  # of a few rows such as (10, 1.5), (20, 3.0), (30, 4.5)
 
 type NumberedRow = tuple[
@@ -154,10 +155,14 @@ def _estimate_probability(values: Sequence[float], terms: Group, is_expected: bo
     is_outside = any(not rows.low <= value <= rows.high for value, rows in matches)
     if not matches or 2 * len(matches) < len(pairs) or not (is_outside or is_expected):
         return None
-    probability = math.prod(_estimate_column_probability(*match) for match in matches)
-    probability *= MISMATCH_FACTOR ** (max(len(pairs), 2) - len(matches))
-    ratios = [_compute_ratio(*match) for match in matches]
-    if count_rows(terms) < 4 and max(ratios) < 1.05 * min(ratios):
+    ratios, term_count = [_compute_ratio(*match) for match in matches], count_rows(terms)
+    if term_count > 2 and all(math.isclose(ratio, 2, rel_tol=LOOSE_TOLERANCE) for ratio in ratios):
+        return 1  # each of 1, 1, 2, 4, 8 is a sum by construction
+    probabilities = [_estimate_column_probability(*match) for match in matches]
+    probability = math.prod(probabilities) * MISMATCH_FACTOR ** (max(len(pairs), 2) - len(matches))
+    if term_count > 3 and len(matches) > 1:
+        probability /= LONG_SUM_FACTOR
+    elif (term_count == 2 or max(probabilities) > 0.05) and max(ratios) < 1.05 * min(ratios):
         probability = max(probability, PROPORTIONAL_PROBABILITY)
     return min(probability, 1)
 
@@ -169,8 +174,6 @@ def _compute_ratio(value: float, terms: Aggregate) -> float:
 def _estimate_column_probability(value: float, terms: Aggregate) -> float:
     """A match is less probable if it is precise, and if `value` is many times its largest term."""
     ratio = min(max(_compute_ratio(value, terms), 1), 4)
-    if ratio == 2 and terms.size > 2:  # each of 1, 1, 2, 4, 8 is a sum by construction
-        return 1
     decimals = [Fraction(repr(number)) for number in (terms.low, terms.high, value)]
     scale = math.lcm(*(decimal.denominator for decimal in decimals))
     integers = [int(decimal * scale) for decimal in decimals]

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 from zipfile import ZipFile
 
 from ..columns.names import find_matching_names
@@ -29,8 +29,8 @@ MAX_SHEET_ROW_COUNT = 1_048_576  # in the file format
 UNCALCULATED = "#N/A"  # the text of a formula that has no result
 
 
-def load_sheet(file: BinaryIO, name: str, options: ReadOptions) -> Sheet:
-    """Return the sheet of `file` that `options` select.
+def load_sheet(file: BinaryIO, name: str, options: ReadOptions) -> tuple[TextIO, Sheet]:
+    """Return the sheet of `file` that `options` select: its CSV text, and its other facts.
 
     `name` identifies the workbook in messages. Raise DataError if openpyxl, the workbook or the
     sheet is unavailable, and LimitError if the workbook exceeds MAX_WORKBOOK_BYTES.
@@ -61,7 +61,7 @@ def load_sheet(file: BinaryIO, name: str, options: ReadOptions) -> Sheet:
             worksheets.sort(key=lambda other: other.sheet_state != "visible")
             others = [other.title for other in worksheets if other is not worksheet]
             sheet = Sheet(worksheet.title, others, options)
-            _fill_sheet(sheet, worksheet, attributes.needs_calculation, name)
+            text = _convert_worksheet(sheet, worksheet, attributes.needs_calculation, name)
     except RegressionError:
         raise
     except Exception as error:  # the zip, zlib and XML layers each raise their own types
@@ -69,7 +69,7 @@ def load_sheet(file: BinaryIO, name: str, options: ReadOptions) -> Sheet:
             f"Cannot read {name} as an .xlsx workbook ({error!r:.100}). It is corrupt, encrypted "
             "or in another format. Save it as .xlsx or CSV."
         ) from None
-    return sheet
+    return text, sheet
 
 
 def _validate_size(byte_count: int, name: str) -> None:
@@ -100,8 +100,8 @@ def _select_worksheet(worksheets: list[Any], name: str, options: ReadOptions) ->
     return visible[0]
 
 
-def _fill_sheet(sheet: Sheet, worksheet: Any, needs_calculation: bool, name: str) -> None:
-    """Write the cells and the facts of `worksheet` to `sheet`."""
+def _convert_worksheet(sheet: Sheet, worksheet: Any, needs_calculation: bool, name: str) -> TextIO:
+    """Return `worksheet` as CSV text in which row n is line n, and record its facts in `sheet`."""
     attributes = SheetAttributes(worksheet, needs_calculation)
     sheet.hidden_rows, sheet.hidden_columns = attributes.hidden_rows, attributes.hidden_columns
     rows, width, filled_count = [], 0, 0
@@ -120,8 +120,10 @@ def _fill_sheet(sheet: Sheet, worksheet: Any, needs_calculation: bool, name: str
         rows.append(_trim_row(row))
         width, filled_count = max(width, len(rows[-1])), filled_count + bool(rows[-1])
         _validate_size(8 * width * filled_count, name)  # a sparse sheet expands to this
-    csv.writer(sheet.text).writerows(row and row + [""] * (width - len(row)) for row in rows)
-    sheet.text.seek(0)
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(row and row + [""] * (width - len(row)) for row in rows)
+    text.seek(0)
+    return text
 
 
 def _lacks_result(cell: Any, needs_calculation: bool) -> bool:

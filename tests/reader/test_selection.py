@@ -153,3 +153,56 @@ def test_the_features_locate_the_rows_to_predict(cli):
     Path("new.csv").write_text("a,b\n1,2\n3,4\n\nx,note\n6,new\n")
     [prediction] = cli.get_json("fit", FIVE_CSV, "--predict-file", "new.csv")["predictions"]
     assert prediction["value"] == 7.4
+
+
+SPACED_ROWS = "".join(f"{x},,{x},{y}\n" for x, y in zip(X, Y, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        (f"id,,x,y\n{SPACED_ROWS}SD,,1.58,1.82\n", 'skip="7"'),
+        (f"id,,x,y\n{SPACED_ROWS}Total,,16,25\n", 'skip="7"'),
+        (f"id,,x,y\n{SPACED_ROWS},,6,8\nSD,,1.58,1.82\n", 'skip="8"'),
+        (f"id,,x,y\n{SPACED_ROWS}\nSecond run,,\n1,,100,3\n2,,200,4\n", 'skip="8-"'),
+        (
+            join_tables(",\n" * 6 + "Min\nMax\nSD", FIVE_CSV + "1,2\n5,7\n1.58,1.82", 0),
+            'skip="7-9"',
+        ),
+        (join_tables("id,n\n" + "1,2\n" * 5 + "SD,1", FIVE_CSV + "1.58,1.82"), 'skip="7"'),
+        ("x,y,z\n1,2,3\n2,4,1\n3,5,9\n\n,,cost\n100,3,4\n200,4,8\n", 'skip="6-"'),
+    ],
+)
+def test_labels_and_titles_of_the_same_table_count(text, option):
+    with assert_raises(plr.DataError, option):
+        parse_csv(text, columns=["x", "y"])
+
+
+def test_rows_with_only_other_text_are_excluded_with_a_note():
+    table = parse_csv("x,y,school\n1,2,a\n,,b\n,,c\n2,4,d\n", columns=["x", "y"])
+    assert list(table.lines) == [2, 5] and contains_terms(*table.notes, "lines 3 and 4", "empty")
+
+
+def test_a_total_beyond_an_empty_column_is_verified():
+    assert len(parse_csv(f"id,,x,y\n{SPACED_ROWS}Total,,15,22\n", columns=["x", "y"])) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("smoker,age\nnonsmoker,30\nsmoker,41\nnonsmoker,52\n", "smoker"),
+        ("treatment,site\ncontrol,north\ntreatment,south\ncontrol,south\n", "treatment"),
+        ("sex,M,F\nM,3,4\nF,5,1\nM,2,2\n", "M"),
+    ],
+)
+def test_a_level_that_equals_a_name_is_not_the_header(text, name):
+    assert list(parse_csv(text, columns=[name]).lines) == [2, 3, 4]
+
+
+def test_the_same_names_above_a_longer_table_are_ambiguous():
+    statistics = ",x,y\nmean,3,4.4\nsd,1.58,1.82\nn,5,5\n"
+    text = join_tables("\n\n" + FIVE_CSV, statistics)
+    with assert_raises(plr.DataError, "header=3", "header=1"):
+        parse_csv(text, columns=["x", "y"])
+    assert list(parse_csv(text, columns=["x", "y"], header=3)["y"]) == Y
+    assert list(parse_csv(join_tables(FIVE_CSV, "\n" + statistics), columns=["x", "y"])["y"]) == Y

@@ -67,6 +67,22 @@ def test_the_means_below_a_short_sum_confirm_it():
     assert len(parse_csv(text + "2,6\n0.3,1\n")) == 6
 
 
+@pytest.mark.parametrize(
+    ("rows", "skip"),
+    [
+        ([(1.2, 2.3), (2.5, 3.1), (4.1, 5.7), (7.8, 11.1), (1.19, 0.58)], "5-"),
+        ([(1, 2), (2, 3), (4, 5), (6, 8), (13, 18), (169, 324)], "6-"),
+        ([(1, 2), (2, 3), (3, 4), (7, 9), (13, 18), (169, 324)], "6-"),
+    ],
+)
+def test_a_sum_of_few_rows_is_ambiguous_above_a_calculation(rows, skip):
+    assert get_skip_suggestions(format_rows(rows))[0] == skip
+
+
+def test_a_verified_subtotal_may_have_data_below_it():
+    assert len(parse_csv(SHOPS_CSV + "Subtotal,15,22\nf,6,8\ng,7,8\n")) == 7
+
+
 def test_a_sum_far_into_a_file_is_found_in_chunks_too():
     draw = random.Random(1)
     rows = [(draw.randrange(-999, 1000), draw.randrange(1000)) for _ in range(20_000)]

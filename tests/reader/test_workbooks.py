@@ -1,6 +1,8 @@
 """A sheet of a workbook is read as the same cells would be from a CSV file."""
 
+import copy
 import io
+import pickle
 import re
 import sys
 import zipfile
@@ -276,6 +278,21 @@ def test_a_column_of_uncalculated_formulas_leaves_no_other_column_as_the_default
     rows = [["x", "y", "z"], *([x, y, "=1"] for x, y in zip(X, Y, strict=True))]
     message = cli.get_error("fit", save_workbook("in.xlsx", Data=rows))
     assert contains_terms(message, "z", "formula") and "--skip" not in message
+
+
+def test_an_uncalculated_header_raises_unless_other_columns_are_named():
+    file = build_workbook(Data=[["x", "y", '="z"'], [1, 2, 3], [2, 4, 5]])
+    for columns in None, ["x", "z"]:
+        with assert_raises(plr.DataError, "header", "formula", "open", "save"):
+            plr.read_excel(file, columns=columns)
+    assert len(plr.read_excel(file, columns=["x", "y"])) == 2
+
+
+def test_a_table_of_a_workbook_can_be_copied_and_pickled():
+    table = plr.read_excel(build_workbook(Data=POINTS))
+    assert list(table["x"]) == X
+    for clone in copy.deepcopy(table), pickle.loads(pickle.dumps(table)):
+        assert list(clone["y"]) == Y
 
 
 def test_escaped_characters_are_decoded():
