@@ -208,7 +208,7 @@ def _score_row(candidate: Candidate, group: Group, is_edge: bool = False) -> int
         is_match = all(v == {"min": r.low, "max": r.high, "n": r.size}[pattern] for v, r in pairs)
         return AMBIGUOUS if is_match and row_count > 2 else NO_EVIDENCE
     if not score and (candidate.may_be_total or MEAN_WORDS.intersection(pattern.split())):
-        score = _score_mean(pairs, is_edge, is_plain_label=pattern in SUMMARY_WORDS)
+        score = _score_mean(pairs, is_edge, pattern)
     return score if candidate.label else min(score, AMBIGUOUS)
 
 
@@ -230,11 +230,13 @@ def _score_sum(pairs: Pairs, row_count: int, is_edge: bool) -> int:
     return LIKELY if tight_count == len(pairs) else AMBIGUOUS
 
 
-def _score_mean(pairs: Pairs, is_edge: bool, is_plain_label: bool) -> int:
-    """Many rows are near the mean of one column, so there the label must be one summary word."""
-    if sum(rows.low < rows.high for _, rows in pairs) < (1 if is_plain_label else 2):
+def _score_mean(pairs: Pairs, is_edge: bool, pattern: str) -> int:
+    """Many rows are near the mean of one column, so there a longer label needs a close match."""
+    if not (varying_count := sum(rows.low < rows.high for _, rows in pairs)):
         return NO_EVIDENCE
     error = max(abs(v - r.total / r.size) / (r.high - r.low or FLOAT_TOLERANCE) for v, r in pairs)
+    if varying_count == 1 and pattern not in SUMMARY_WORDS:
+        return AMBIGUOUS if pattern and error < 0.005 else NO_EVIDENCE
     if is_edge and error < 0.005 and len(pairs) > 1 and any(value % 1 for value, _ in pairs):
         return VERIFIED
     return AMBIGUOUS if error < 0.03 else NO_EVIDENCE

@@ -206,3 +206,13 @@ def test_the_same_names_above_a_longer_table_are_ambiguous():
         parse_csv(text, columns=["x", "y"])
     assert list(parse_csv(text, columns=["x", "y"], header=3)["y"]) == Y
     assert list(parse_csv(join_tables(FIVE_CSV, "\n" + statistics), columns=["x", "y"])["y"]) == Y
+
+
+@pytest.mark.parametrize(("value", "is_ambiguous"), [("24.3", True), ("24.8", False)])
+def test_a_group_mean_is_ambiguous_even_in_one_numeric_column(value, is_ambiguous):
+    text = f"shop,g,y\na,p,12\nb,q,25\nc,p,36\nEast mean,p,{value}\nd,q,41\ne,p,17\nf,q,29\n"
+    if is_ambiguous:
+        with assert_raises(plr.DataError, "line 5", "summary"):
+            parse_csv(text, columns=["g", "y"])
+    else:
+        assert len(parse_csv(text, columns=["g", "y"])) == 7
