@@ -125,7 +125,7 @@ def _validate_calibration(fitted: FittedModel, y: Any) -> NumericColumn:
             "transformed values as new columns."
         )
     responses = to_numeric_column(y if is_sequence(y) else [y], "y", fitted.schema.dialect)
-    fitted.schema.target.validate_unit(responses)
+    responses = fitted.schema.target.convert_unit(responses)
     if not len(responses) or isinstance(responses, (BooleanColumn, DateColumn)):
         raise DataError("y must be one number, or a list of replicates that is not empty.")
     if fitted.solution.b[-1] == 0:

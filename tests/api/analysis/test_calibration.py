@@ -1,5 +1,6 @@
 """Inverse prediction from a calibration line."""
 
+import io
 import math
 from functools import partial
 
@@ -175,3 +176,13 @@ def test_a_transformed_scale_is_calibrated_with_new_columns_as_the_error_advises
         plr.inverse_predict(plr.fit(table, formula="log10(y) ~ x"), 4)
     columns = {"x": table["x"], "log_y": [math.log10(y) for y in table["y"]]}
     assert plr.inverse_predict(plr.fit(columns, formula="log_y ~ x"), 4).value == 4
+
+
+def test_a_response_that_displays_as_a_percentage_is_converted():
+    workbook, file = pytest.importorskip("openpyxl").Workbook(), io.BytesIO()
+    for row in ["y"], [0.13]:
+        workbook.active.append(row)
+    workbook.active["A2"].number_format = "0%"
+    workbook.save(file)
+    response = plr.read_excel(io.BytesIO(file.getvalue()))["y"]
+    assert plr.inverse_predict(plr.fit([1, 2, 3], ["10%", "12%", "14%"]), response).value == 2.5
