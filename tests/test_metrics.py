@@ -147,7 +147,7 @@ def test_several_targets_score_the_mean_of_their_scores(metric):
     assert plr.r2_score(y_true, [[1, 2], [2, 4], [4, 6]]) == 0.75
     with assert_raises(plr.DataError, "columns", 2, 1):
         metric(y_true, [1, 2, 3])
-    with assert_raises(plr.DataError, "columns", "orders"):
+    with assert_raises(plr.DataError, "columns", "order"):
         metric({"a": X, "b": Y}, {"b": Y, "a": X})
 
 

@@ -193,7 +193,7 @@ def _run_metric(
             validate_equal_lengths({"y_true": len(y), "sample_weight": len(w)})
         scale = math.lcm(y.denominator, y_hat.denominator)
         score = metric(_to_integers(y, scale), _to_integers(y_hat, scale), sample_weight=w)
-        scores.append(score / Fraction(scale**unit_power))
+        scores.append(score / scale**unit_power)
     return scores
 
 
@@ -205,9 +205,10 @@ def _pair_targets(y_true: Any, y_pred: Any) -> Iterable[tuple[Any, Any]]:
             f"y_true and y_pred must have the same number of columns; got {len(observed)} and "
             f"{len(predicted)}."
         )
-    names, other_names = list(map(get_column_name, observed)), list(map(get_column_name, predicted))
-    if names != other_names and set(names) == set(other_names):
-        raise DataError("y_true and y_pred have their columns in different orders. Reorder one.")
+    if len(observed) > 1:
+        names, others = list(map(get_column_name, observed)), list(map(get_column_name, predicted))
+        if names != others and set(names) == set(others):
+            raise DataError("y_true and y_pred order their columns differently. Reorder one.")
     return zip(observed, predicted, strict=True)
 
 

@@ -39,14 +39,10 @@ def compare_numbers(
         operands = _broadcast_operand(
             other, len(column), name, _convert_date if is_date else _convert_number
         )
-    pairs = list(zip(column.to_floats(), operands, strict=True))
-    results = [operation(value, operand.nearest_float) for value, operand in pairs]
+    floats, nearest = column.to_floats(), [operand.nearest_float for operand in operands]
+    results = list(map(operation, floats, nearest))
     # Rounding never reverses the order of two numbers, so only equal floats need the exact values.
-    ties = [
-        i
-        for i, (value, (nearest, exact)) in enumerate(pairs)
-        if value == nearest and exact is not None
-    ]
+    ties = [i for i, v in enumerate(floats) if v == nearest[i] and operands[i].exact is not None]
     for i, value in zip(ties, column.take(ties).to_fractions(), strict=True):
         results[i] = operation(value, operands[i].exact)
     return results

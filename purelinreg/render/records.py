@@ -4,8 +4,8 @@
 __lazy_modules__ = [f"{__package__}.document"]
 
 from collections.abc import Sequence
-from dataclasses import FrozenInstanceError, dataclass, fields
-from typing import Any, dataclass_transform
+from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
+from typing import Any, ClassVar, dataclass_transform
 
 from .document import Block, render_html, render_text
 
@@ -14,15 +14,18 @@ from .document import Block, render_html, render_text
 class Record:
     """Every subclass is a frozen dataclass, in which NaN equals NaN and every field is hashable."""
 
+    __match_args__: ClassVar[tuple[str, ...]]  # the names of the fields, which `dataclass` sets
+    _defaults: ClassVar[dict[str, Any]]
+
     def __init_subclass__(cls) -> None:
         # The methods below serve every subclass. Generating them for each would slow the start.
         dataclass(init=False, eq=False, repr=False)(cls)
+        cls._defaults = {f.name: f.default for f in fields(cls) if f.default is not MISSING}  # type: ignore[arg-type]
 
     def __init__(self, *values: Any, **named_values: Any) -> None:
-        names = self.__match_args__  # type: ignore[attr-defined]  # the fields, in order
-        given = dict(zip(names, values, strict=False), **named_values)
-        for name in names:  # a default is an attribute of the class
-            vars(self)[name] = given[name] if name in given else getattr(type(self), name)
+        state = self._defaults | named_values
+        state.update(zip(self.__match_args__, values))  # noqa: B905, as the rest are named
+        object.__setattr__(self, "__dict__", state)
 
     def __setattr__(self, name: str, value: object = None) -> None:
         raise FrozenInstanceError(f"A {type(self).__name__} is immutable; cannot change {name}.")

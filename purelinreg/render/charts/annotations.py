@@ -42,8 +42,8 @@ def render_annotations(
         width = estimate_text_width(text)
         if candidates := list(filter(is_free, _generate_adjacent_boxes(point, width))):
             box = min(candidates, key=lambda box: sum(map(box.contains_point, obstacles)))
-        elif candidates := list(filter(is_free, _generate_grid_boxes(area, width))):
-            box = min(candidates, key=lambda box: math.dist(point, box.clamp_point(point)))
+        elif nearest := next(filter(is_free, _generate_grid_boxes(area, point, width)), None):
+            box = nearest
             (x1, y1), (x2, y2) = point, box.clamp_point(point)
             elements.append(render_tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=SECONDARY_COLOR))
         else:
@@ -65,10 +65,15 @@ def _generate_adjacent_boxes(point: Position, width: float) -> Iterator[Box]:
         yield Box(box_left, box_top, box_left + width, box_top + LINE_HEIGHT)
 
 
-def _generate_grid_boxes(area: Box, width: float) -> Iterator[Box]:
-    for left in range(math.ceil(area.left), math.floor(area.right - width), GRID_STEP):
-        for top in range(math.ceil(area.top), math.floor(area.bottom - LINE_HEIGHT), GRID_STEP):
-            yield Box(left, top, left + width, top + LINE_HEIGHT)
+def _generate_grid_boxes(area: Box, point: Position, width: float) -> Iterator[Box]:
+    """Yield the boxes at each grid position in `area`, from the nearest to `point` outward."""
+    x, y = point
+    lefts = range(math.ceil(area.left), math.floor(area.right - width), GRID_STEP)
+    tops = range(math.ceil(area.top), math.floor(area.bottom - LINE_HEIGHT), GRID_STEP)
+    columns = [(max(left - x, 0, x - left - width), left) for left in lefts]
+    rows = [(max(top - y, 0, y - top - LINE_HEIGHT), top) for top in tops]
+    for _, left, top in sorted((math.hypot(dx, dy), a, b) for dx, a in columns for dy, b in rows):
+        yield Box(left, top, left + width, top + LINE_HEIGHT)
 
 
 def _render_text(text: str, box: Box, point: Position) -> str:
