@@ -4,8 +4,8 @@
 __lazy_modules__ = [f"{__package__}.document"]
 
 from collections.abc import Sequence
-from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
-from typing import Any, ClassVar, dataclass_transform
+from dataclasses import dataclass, fields
+from typing import Any, dataclass_transform
 
 from .document import Block, render_html, render_text
 
@@ -14,23 +14,8 @@ from .document import Block, render_html, render_text
 class Record:
     """Every subclass is a frozen dataclass, in which NaN equals NaN and every field is hashable."""
 
-    __match_args__: ClassVar[tuple[str, ...]]  # the names of the fields, which `dataclass` sets
-    _defaults: ClassVar[dict[str, Any]]
-
     def __init_subclass__(cls) -> None:
-        # The methods below serve every subclass. Generating them for each would slow the start.
-        dataclass(init=False, eq=False, repr=False)(cls)
-        cls._defaults = {f.name: f.default for f in fields(cls) if f.default is not MISSING}  # type: ignore[arg-type]
-
-    def __init__(self, *values: Any, **named_values: Any) -> None:
-        state = self._defaults | named_values
-        state.update(zip(self.__match_args__, values))  # noqa: B905, as the rest are named
-        object.__setattr__(self, "__dict__", state)
-
-    def __setattr__(self, name: str, value: object = None) -> None:
-        raise FrozenInstanceError(f"A {type(self).__name__} is immutable; cannot change {name}.")
-
-    __delattr__ = __setattr__
+        dataclass(frozen=True, eq=False, repr=False)(cls)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and _build_key(other) == _build_key(self)
