@@ -1,9 +1,7 @@
 """`purelinreg fit`: its results, as text and as JSON."""
 
-__lazy_modules__ = [
-    f"{__package__}.points",
-    __name__.rsplit(".", 2)[0],
-]  # each option loads only the functions that it uses
+# Each option loads only the functions that it uses.
+__lazy_modules__ = [f"{__package__}.points", __name__.rsplit(".", 2)[0]]
 
 import math
 from argparse import Namespace

@@ -7,13 +7,18 @@ from argparse import Namespace
 from typing import Any, NamedTuple
 
 from .. import Model
-from ..api.analysis.intervals import Prediction, format_intervals, intervals
+from ..api.analysis.intervals import (
+    format_cells,
+    format_header,
+    format_intervals,
+    intervals,
+)
 from ..columns.names import find_matching_names
 from ..errors import RegressionError
 from ..inputs.table import Table
 from ..reader import RawTable, ReadOptions
 from ..render.document import TableBlock, Verbatim, render_text
-from ..render.text import format_interval, format_lines, format_number, format_percent
+from ..render.text import format_lines, format_number
 from .context import read_file
 from .points import parse_points
 
@@ -35,17 +40,14 @@ class Predictions(NamedTuple):
             lines = [Verbatim(f"At {point}, predicted {self.target} is {value}")]
             lines += [Verbatim(f"  {line}") for line in format_intervals(prediction)]
             sections.append("\n".join(render_text([line]) for line in [*lines, *prediction.notes]))
-        level = format_percent(self.level)
-        header = [
-            "line",
-            self.target,
-            f"{level} confidence interval",
-            f"{level} prediction interval",
-        ]
+        if not self.by_line:
+            return sections
         rows = [
-            [str(line), *_format_cells(prediction)] for line, prediction in self.by_line.items()
+            [str(line), *(format_cells(each) if each else ["(a feature is missing)", "", ""])]
+            for line, each in self.by_line.items()
         ]
-        return [*sections, render_text([TableBlock(header, rows)])] if rows else sections
+        table = TableBlock(["line", *format_header(self.target, self.level)], rows)
+        return [*sections, render_text([table])]
 
     def to_json(self) -> list[dict[str, Any]]:
         keys = "value", "confidence", "prediction", "is_extrapolation"
@@ -90,13 +92,6 @@ def save_predictions(model: Model, raw_table: RawTable, path: str) -> None:
 def encode_interval(value: Any) -> Any:
     """In JSON, an undefined interval is one null and not a pair of them."""
     return None if isinstance(value, tuple) and math.isnan(value[0]) else value
-
-
-def _format_cells(prediction: Prediction | None) -> list[str]:
-    if prediction is None:
-        return ["(a feature is missing)", "", ""]
-    bounds = map(format_interval, (prediction.confidence, prediction.prediction))
-    return [format_number(prediction.value, decimals=2), *bounds]
 
 
 def _read_new_rows(path: str, model: Model, options: ReadOptions) -> RawTable:
