@@ -86,7 +86,7 @@ def split_names(
         # One unquoted name may instead be a title, or a whole header with another delimiter.
         is_named = types[0] == TEXT and (len(names) > 1 or is_whitespace)
         is_quoted = text[:1] == first_text[:1] == '"'
-        is_indexed = is_whitespace and text[:1] == " " and first_text[:2] in ("0 ", "1 ")
+        is_indexed = text[:1] == " " and first_text[:2] in ("0 ", "1 ")
         if is_indexed or (is_distinct and (is_named or is_quoted)):
             names = ["", *names]
     return record._replace(cells=names)
@@ -135,11 +135,9 @@ def find_subheaders(records: list[LocatedRow], types: ColumnTypes) -> dict[int, 
     }
 
 
-def find_numeric_subheader(
-    body: list[LocatedRow], types: ColumnTypes, options: ReadOptions
-) -> dict[int, bool]:
+def find_numeric_subheader(body: list[LocatedRow], types: ColumnTypes) -> dict[int, bool]:
     """Return the first line of `body`, as unverified, if it has years or numbers the columns."""
-    if len(body) < 2 or body[0].line in options.keep:
+    if len(body) < 2:
         return {}
     top, below = body[0].cells, _get_rows_below(body)
     has_years = _is_only_year_row(top, below) and len(_get_numbers(top)) > 1
@@ -162,7 +160,7 @@ def resolve_numeric_header(
     is_years = _is_only_year_row(top.cells, below)
     is_title = is_years and header and not options.header and len(header.cells) < len(top.cells)
     if header and not is_title:
-        subheaders = layout.subheaders | find_numeric_subheader(body, types, options)
+        subheaders = layout.subheaders | find_numeric_subheader(body, types)
         return layout._replace(subheaders=subheaders)
     if (is_header := _is_numeric_header(top.cells, below, types, is_years)) is None:
         raise options.build_error(

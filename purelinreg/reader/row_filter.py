@@ -237,7 +237,7 @@ class _TableBoundary:
             map(is_value, row)
         )
         if self._is_table_ended and is_value_row:
-            start = min(n for n, reason in self._interruption.items() if reason != BLANK)
+            start = min(self._interruption)
             start = self._last_blank_line + 1 if self._is_after_blank(start) else start
             self.title_lines = range(start, line)
         elif finding:

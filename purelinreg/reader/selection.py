@@ -56,7 +56,7 @@ def find_named_header(records: list[LocatedRow], options: ReadOptions) -> Locate
     )
     first = next((columns for columns in reversed(others) if matches[columns] < data_start), first)
     longest = max([first, *others], key=count_value_rows)
-    if longest != first and matches[longest] > matches[first]:
+    if matches[longest] > matches[first]:
         lines = [records[matches[columns]].line for columns in (longest, first)]
         raise options.build_error(
             f"Lines {lines[1]} and {lines[0]} both have the names, in different columns",
@@ -125,7 +125,7 @@ def _find_own_subheaders(
     """Return the lines that may continue the header, without regard to any side table."""
     scope, types = layout.scope, layout.project().types
     rows = [record._replace(cells=scope.project_row(record.cells)) for record in body]
-    start = next((i for i, r in enumerate(rows) if r.cells and types.is_data_row(r.cells)), None)
+    start = next((i for i, r in enumerate(rows) if types.is_data_row(r.cells)), None)
     if layout.header is None or start is None:
         return layout.subheaders
     subheaders = find_subheaders(rows[:start], types)
@@ -135,7 +135,7 @@ def _find_own_subheaders(
         if record.line not in subheaders and count_filled_cells(row.cells)
     ]
     table_types = ColumnTypes(layout.types[scope.table.start : scope.table.stop])
-    return subheaders | find_numeric_subheader(table_rows, table_types, options)
+    return subheaders | find_numeric_subheader(table_rows, table_types)
 
 
 def _crop_row(row: Row, columns: range) -> Row:

@@ -87,7 +87,7 @@ class SubtotalFinder:
     def _skip_rows(self, group: Group) -> bool:
         """Add the rows of `group` in bulk and return True, unless one of them may end a run."""
         for run in self._runs:
-            if not run.first or not count_rows(run.rows_after_first) or run.expects_subtotal:
+            if not run.first or run.expects_subtotal:
                 return False
             columns = run.first[1][self._columns], run.rows, run.rows_after_first, group
             if any(map(_may_end_run, *columns)):

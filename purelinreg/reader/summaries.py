@@ -155,7 +155,7 @@ class SummaryDetector:
             if end := next(others, None):
                 body = self._scorer.body
                 for line, values in subtotals:
-                    if line != end.line and line not in labeled:
+                    if line not in labeled:
                         body = list(map(Aggregate.remove_value, body, values, strict=True))
                 if _is_half_of_total(
                     end.values, body, MIN_LONE_TOP_SUM if rows is head else MIN_LONE_SUM
