@@ -52,7 +52,9 @@ def find_column(key: str, names: list[str]) -> int:
 
     Raise DataError if there is no such column, or several.
     """
-    if key and names.count(key) == 1:
+    if not key.strip():
+        raise DataError("A column name cannot be empty. Select an unnamed column by its number.")
+    if names.count(key) == 1:
         return names.index(key)
     if key.isdecimal() and not find_matching_names(key, names):
         if len(key) > 9 or not 1 <= int(key) <= len(names):

@@ -62,6 +62,7 @@ def detect_layout(lines: list[str], options: ReadOptions) -> Layout:
     candidates = []
     for candidate in delimiters:
         if records := _split_sample(lines, candidate, options.header or 1):
+            records[1:] = [_clear_missing_words(record, options) for record in records[1:]]
             header = options.header
             if options.columns and header is None:
                 header = _locate_header(records, lines, candidate, options)
@@ -108,6 +109,13 @@ def _split_sample(lines: list[str], delimiter: str, first_line: int) -> list[Loc
             if not is_rule(record.cells):
                 records.append(record)
     return records
+
+
+def _clear_missing_words(record: LocatedRow, options: ReadOptions) -> LocatedRow:
+    """Write each missing-value code that is a word as NA, or it would look like a column name."""
+    is_code = (cell.strip() in options.missing and not is_value(cell) for cell in record.cells)
+    cells = ["NA" if flag else cell for cell, flag in zip(record.cells, is_code, strict=True)]
+    return record._replace(cells=cells)
 
 
 def _score_layout(
@@ -167,7 +175,7 @@ def _infer_layout(
     types = infer_types([record.cells for record in body or records], options)
     start = next((records.index(r) for r in body if types.is_data_row(r.cells)), len(records))
     above, data = records[:start], records[start:]
-    if data and options.header is None:  # the first table is read, even if another is larger
+    if data:  # the first table is read, even if another is larger
         earlier = _find_first_table(records[: start + 3], types.first_column)
         if earlier and (earlier[-1] in above or len(earlier[-1].cells) != len(types)):
             return _infer_layout(earlier, lines, delimiter, options)
@@ -239,7 +247,11 @@ def _measure_width(row: Row) -> int:
 
 
 def _is_full_row(row: Row, types: ColumnTypes) -> bool:
-    return len(row) == len(types) and count_filled_cells(row) > 1 and not types.is_comment(row)
+    """Return whether `row` may be data with missing values, and is not a title or a comment."""
+    has_content = count_filled_cells(row) > 1 or any(map(is_value, row))
+    # pandas writes "," and 0 as the names of an unnamed index and column.
+    is_remark = row == ["", "0"] or types.is_lone_cell(row) or types.is_comment(row)
+    return len(row) == len(types) and has_content and not is_remark
 
 
 def _find_first_table(records: list[LocatedRow], first_column: int) -> list[LocatedRow]:

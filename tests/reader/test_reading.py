@@ -626,3 +626,24 @@ def test_a_note_locates_the_header_only_if_it_was_detected_below_the_first_line(
     assert parse_csv(FIVE_CSV).notes == parse_csv("Title\n" + FIVE_CSV, header=2).notes == []
     assert parse_csv(ROWS, header=False).notes == []
     assert contains_terms(*parse_csv(ROWS).notes, "no header", "line 1")
+
+
+@pytest.mark.parametrize("columns", [None, ["y"]])
+def test_a_missing_value_code_in_the_first_row_is_not_a_name(columns):
+    table = parse_csv("shop,y\na,nd\nc,5\nd,8\ne,4\n", missing=["nd"], columns=columns)
+    assert (list(table.lines), list(table.drop_missing()["y"])) == ([2, 3, 4, 5], [5, 8, 4])
+
+
+def test_without_a_header_an_incomplete_first_row_is_data():
+    assert list(parse_csv(",4\n1,2\n3,5\n7,1\n")["column2"]) == [4, 2, 5, 1]
+
+
+def test_without_a_header_a_first_table_is_not_dropped_for_a_larger_one():
+    text = "1,2\n3,4\n5,7\n\n" + "".join(f"{i},{i * i},3,{i % 3},5\n" for i in range(11, 19))
+    with pytest.raises(plr.DataError, match="line"):
+        parse_csv(text, header=False)
+    assert list(parse_csv(text, header=False, skip="5-")["column2"]) == [2, 4, 7]
+
+
+def test_an_empty_name_selects_no_column(cli):
+    assert "empty" in cli.get_error("fit", ",x,y\n0,1,2\n1,2,4\n2,3,5\n", "--y", "")
