@@ -316,7 +316,8 @@ def scale_values(integers: Iterable[int], factor: int) -> Iterable[int]:
 def take_items(values: Sequence[Any], indices: Sequence[int]) -> Sequence[Any]:
     """Return the values at `indices`, stored as compactly as `values` are."""
     if isinstance(indices, range) and indices.step == 1:
-        return values[indices.start : indices.stop]
+        # The stop of an empty range may be negative, and a slice would count it from the end.
+        return values[indices.start : indices.start + len(indices)]
     items = map(values.__getitem__, indices)
     return array("q", items) if isinstance(values, (array, range)) else list(items)
 

@@ -63,6 +63,16 @@ def test_an_invalid_selection_raises(selection, terms):
             container[selection]
 
 
+@pytest.mark.parametrize(
+    "indices", [range(-2), range(1, -1), range(-2, -3), range(-2, 2), range(4, -1, -2), range(1, 4)]
+)
+def test_a_range_selects_the_same_rows_as_its_list(indices):
+    table = parse_csv(SHOPS_CSV)
+    for name, values in ("x", [1, 2, 3, 4, 5]), ("shop", "abcde"):
+        expected = [values[i] for i in indices]
+        assert list(table.take(indices)[name]) == list(table[name].take(indices)) == expected
+
+
 @pytest.mark.parametrize("indices", [[-1], range(-1, 0)])
 def test_a_negative_index_keeps_a_missing_value_missing(indices):
     with assert_raises(plr.DataError, "line 3", "missing"):
