@@ -43,6 +43,13 @@ def to_float(value: Fraction | None, description: str) -> float:
         raise build_overflow_error(description) from None
 
 
+def round_to_bits(value: Fraction, bit_count: int) -> Fraction:
+    """Return `value` to `bit_count` significant bits, or one more."""
+    numerator, denominator = value.as_integer_ratio()
+    scale = Fraction(2) ** (bit_count - numerator.bit_length() + denominator.bit_length())
+    return round(value * scale) / scale
+
+
 def compute_square_root(value: Fraction) -> Fraction:
     """Return √value or, if that is irrational, a fraction that rounds to the same float.
 

@@ -27,7 +27,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from ..columns.exact import FLOAT_BITS, RationalColumn, dot
+from ..columns.exact import FLOAT_BITS, RationalColumn, dot, round_to_bits
 from .collinearity import NullVector
 from .factorization import Factorization
 from .gram import combine_columns, compute_gram_matrix
@@ -122,7 +122,7 @@ class MinimumNormSolver:
         row = RationalColumn.from_fractions(values)
         if row.max_bit_length <= NULL_VECTOR_BITS:
             return row
-        return RationalColumn.from_fractions(list(map(_round_coefficient, values)))
+        return RationalColumn.from_fractions([round_to_bits(v, NULL_VECTOR_BITS) for v in values])
 
     def _estimate_A_bits(self) -> list[int]:
         """A row of A is over one denominator, so the longest term lengthens its entries too."""
@@ -142,10 +142,3 @@ def _estimate_work(bit_lengths: Sequence[int], row_count: int | None = None) -> 
     """
     size = len(bit_lengths)
     return size**2 * sum(bit_lengths) ** 2 * (size if row_count is None else row_count)
-
-
-def _round_coefficient(value: Fraction) -> Fraction:
-    """Return `value` to NULL_VECTOR_BITS significant bits."""
-    numerator, denominator = value.as_integer_ratio()
-    scale = Fraction(2) ** (NULL_VECTOR_BITS - numerator.bit_length() + denominator.bit_length())
-    return round(value * scale) / scale

@@ -17,6 +17,7 @@ from itertools import pairwise
 from typing import Any
 
 from ...columns.coercion import DIGITS_PER_BIT
+from ...columns.exact import round_to_bits
 from ...errors import LimitError, RegressionError
 from ...inputs.dataset import build_model_input
 from ...inputs.matching import validate_known_levels
@@ -155,10 +156,9 @@ def _compute_rounded_sum(values: Iterable[Fraction]) -> Fraction:
     total = Fraction(0)
     for value in values:
         total += value
-        numerator_bits, denominator_bits = map(int.bit_length, total.as_integer_ratio())
-        if denominator_bits > POOLING_BITS:
-            scale = Fraction(2) ** (POOLING_BITS + denominator_bits - numerator_bits)
-            total = round(total * scale) / scale
+        _, denominator = total.as_integer_ratio()
+        if denominator.bit_length() > POOLING_BITS:
+            total = round_to_bits(total, POOLING_BITS)
     return total
 
 

@@ -12,6 +12,7 @@ from ...columns.coercion import to_rational_column
 from ...columns.exact import RationalColumn, compute_square_root, dot, to_float
 from ...columns.typed import NumericColumn
 from ...errors import RegressionError
+from ...inference.correlation import compute_correlation
 from ...inference.estimates import estimate_combination
 from ...inputs.dataset import Dataset, ModelInput, build_model_input
 from ...inputs.validation import validate_flag
@@ -273,15 +274,14 @@ def _explain_correlation(formatter: CalculationFormatter, solution: Solution) ->
     sums, (_, x), (_, m) = solution.sums, solution.terms, solution.b
     n, value, operand = sums.n, formatter.format_value, formatter.format_operand
     sxx, syy = sums.compute_sum_of_squares(x), sums.compute_sum_of_squares(TARGET)
-    if not syy:
+    sxy = m * sxx
+    if (r := compute_correlation(sxy, sxx, syy)) is None:
         return [Heading("The correlation"), "r is undefined because y is constant."]
-    size = compute_square_root(m**2 * sxx / syy)
     steps = [
         Ratio("nΣxy − ΣxΣy", "√((nΣx² − (Σx)²)·(nΣy² − (Σy)²))"),
-        Ratio(value(n * m * sxx), f"√({operand(n * sxx)}·{operand(n * syy)})"),
+        Ratio(value(n * sxy), f"√({operand(n * sxx)}·{operand(n * syy)})"),
     ]
-    r = formatter.build_derivation("r", steps, size if m > 0 else -size)
-    return [Heading("The correlation"), r]
+    return [Heading("The correlation"), formatter.build_derivation("r", steps, r)]
 
 
 def _explain_slope_test(formatter: CalculationFormatter, solution: Solution) -> list[Block]:
