@@ -38,7 +38,8 @@ def to_indices(selection: Any, row_count: int) -> Sequence[int]:
         if items and type(items[0]) is bool:
             return list(compress(range(row_count), to_mask(items, row_count)))
         _validate_item_type(items, int)
-    if items and not 0 <= min(items) <= max(items) < row_count:
+    extremes = (items[0], items[-1]) if items and isinstance(items, range) else items
+    if items and not 0 <= min(extremes) <= max(extremes) < row_count:
         return [to_index(item, row_count) for item in items]
     return items
 

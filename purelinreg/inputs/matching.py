@@ -36,8 +36,9 @@ def match_points(
     if by_position and not any(feature.is_named for feature in schema.features):
         frame.has_keys = False
     validate_equal_indexes(frame.container)
-    with advise_on_missing_values(frame, _match_names(frame, schema)):
-        features = _match_columns(frame, schema, levels)
+    names = _match_names(frame, schema)
+    with advise_on_missing_values(frame, names):
+        features = _match_columns(frame, names, schema, levels)
     validate_known_levels(features, levels)
     lengths = {name: len(column) for name, column in features.items()}
     validate_equal_lengths(lengths)
@@ -53,9 +54,11 @@ def match_dataset(x: Any, y: Any, weights: Any, schema: Schema, levels: Levels) 
             raise DataError(f"y is missing. Pass it, or add a column named {target.name} to x.")
         y = frame.get_values(frame.names[find_name(target.name, frame.names)])
     validate_equal_indexes(frame.container, y, weights)
-    with advise_on_missing_values(frame, _match_names(frame, schema), y, weights):
+    names = _match_names(frame, schema)
+    with advise_on_missing_values(frame, names, y, weights):
         y = to_numeric_column(get_single_column(y, "y"), target.name, schema.dialect)
-        dataset = build_dataset(_match_columns(frame, schema, levels), y, target.name, weights)
+        features = _match_columns(frame, names, schema, levels)
+        dataset = build_dataset(features, y, target.name, weights)
     validate_known_levels(dataset.drop_zero_weight_rows().features, levels)
     dataset = dataset._replace(y=target.convert_unit(dataset.y))
     _validate_no_missing_codes(dataset.y, target.name, schema.dialect)
@@ -97,9 +100,11 @@ def _build_frame(x: Any, schema: Schema) -> Frame:
     return Frame(x, schema.feature_names, is_named=any(f.is_named for f in schema.features))
 
 
-def _match_columns(frame: Frame, schema: Schema, levels: Levels) -> dict[str, Column]:
+def _match_columns(
+    frame: Frame, names: Sequence[str], schema: Schema, levels: Levels
+) -> dict[str, Column]:
     columns: dict[str, Column] = {}
-    for feature, name in zip(schema.features, _match_names(frame, schema), strict=True):
+    for feature, name in zip(schema.features, names, strict=True):
         if feature.name in levels:
             columns[feature.name] = _match_levels(frame, name, levels[feature.name])
         elif feature.is_categorical:  # the formula does not use it

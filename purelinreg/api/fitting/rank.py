@@ -88,12 +88,14 @@ def solve_independent_terms(fits: Sequence[MinimumNormFit]) -> Iterator[FittedMo
 
 
 def _sum_each_target(first_sums: Sums, other_inputs: Sequence[ModelInput]) -> Iterator[Sums]:
-    """Yield `first_sums`, and then the sums of each other target, reusing its XᵀX."""
+    """Yield `first_sums`, and then the sums of each other target, with the same X and XᵀX."""
     yield first_sums
-    terms = first_sums.terms[:-1]
+    if not other_inputs:
+        return
+    terms, (features, y, weights) = first_sums.terms[:-1], other_inputs[0].dataset
+    X, XtX = evaluate_terms(terms, features, len(y)), first_sums.table(terms)
     for each in other_inputs:
-        features, y, weights = each.dataset
-        X, XtX = evaluate_terms(terms, features, len(y)), first_sums.table(terms)
+        y = each.dataset.y
         products = compute_sums(terms, X, y, weights, XtX)
         yield Sums(len(y), first_sums.is_weighted, each.formula, each.build_schema(), products)
 

@@ -1,6 +1,6 @@
 """From sums to a fitted model: validate, solve, and describe a failure in the user's terms."""
 
-__lazy_modules__ = ["purelinreg.inputs.encoding"]
+__lazy_modules__ = [f"{__name__.rsplit('.', 3)[0]}.inputs.encoding"]
 
 from collections.abc import Mapping
 from fractions import Fraction
