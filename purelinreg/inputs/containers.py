@@ -49,9 +49,8 @@ class Frame:
         self, x: Any, feature_names: Sequence[str] | None = None, *, is_named: bool = True
     ):
         validate_not_grouped(x, "x")
-        x = (
-            x.toarray() if hasattr(type(x), "toarray") else unwrap_array(x)
-        )  # a sparse matrix, or not
+        is_sparse = hasattr(type(x), "toarray")
+        x = x.toarray() if is_sparse else unwrap_array(x)
         self.is_single_point = False
         self._consumed: dict[str, list[Any]] = {}
         if feature_names is not None:

@@ -1,9 +1,9 @@
 """Convert a Python container to a column of numbers, dates, Booleans or categories."""
 
-__lazy_modules__ = [
+__lazy_modules__ = [  # only strings need them
     f"{__name__.rsplit('.', 2)[0]}.columns.dates",
     f"{__name__.rsplit('.', 2)[0]}.reader",
-]  # only strings need it
+]
 
 from collections.abc import Collection
 from datetime import date

@@ -62,9 +62,8 @@ def make_indexable(container: Any, name: str) -> Any:
     if isinstance(container, Mapping):
         return {key: make_indexable(column, str(key)) for key, column in container.items()}
     validate_not_grouped(container, name)
-    container = (
-        container.tocsr() if hasattr(type(container), "tocsr") else container
-    )  # a sparse matrix
+    if hasattr(type(container), "tocsr"):  # a sparse matrix
+        container = container.tocsr()
     has_take = hasattr(container, "take") and is_sequence(container)
     has_shape = isinstance(shape := getattr(container, "shape", ()), tuple) and shape
     return container if has_take or has_shape else to_list(container, name)

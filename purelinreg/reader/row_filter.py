@@ -231,7 +231,7 @@ class _TableBoundary:
         return bool(self._interruption)
 
     def add_row(self, row: Row, line: int, finding: str | None) -> None:
-        """LocatedRow `row` on `line`, which is data unless it has a `finding`."""
+        """Record `row` on `line`, which is data unless it has a `finding`."""
         # A row of the second table may be ambiguous only because it has other columns.
         is_value_row = finding not in (*EXCLUSIONS, REPEATED_NUMERIC_HEADER) and any(
             map(is_value, row)

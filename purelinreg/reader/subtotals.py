@@ -24,9 +24,8 @@ MISMATCH_FACTOR = 30  # on the probability, for each column that does not add up
 LONG_SUM_FACTOR = 10  # data seldom jumps to the sum of four or more rows in several columns
 PROPORTIONAL_PROBABILITY = 0.01  # of a few rows such as (10, 1.5), (20, 3.0), (30, 4.5)
 
-type NumberedRow = tuple[
-    int, Sequence[float]
-]  # a line number, and the value in each numeric column
+# A line number, and the value in each numeric column.
+type NumberedRow = tuple[int, Sequence[float]]
 
 
 class _Run:

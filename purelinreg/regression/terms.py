@@ -74,9 +74,8 @@ class Formula(NamedTuple):
     # factor(x) in a formula makes x categorical. These are the features, each with any baseline.
     factors: tuple[tuple[str, str | None], ...] = ()
     numeric_booleans: tuple[str, ...] = ()  # used as 0 and 1; other Booleans are categorical
-    written: Any = (
-        None  # the WrittenEffects of inputs/encoding.py, if R might encode them otherwise
-    )
+    # The WrittenEffects of inputs/encoding.py, if R might encode them otherwise.
+    written: Any = None
 
     @property
     def features(self) -> list[str]:

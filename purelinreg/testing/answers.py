@@ -125,8 +125,6 @@ def find_mismatches(estimates: Estimates, model: Model, tolerance: float) -> lis
 class CoefficientComparison(NamedTuple):
     """One value that a solver returned, with the exact value and the error allowed."""
 
-    """One of a solver's coefficients, beside the exact one."""
-
     name: str
     actual: Any
     expected: Fraction

@@ -42,8 +42,6 @@ MAX_CANCELLATION_ERROR = Fraction(1, 10**4)
 
 
 class ErrorBounds(NamedTuple):
-    """The errors that rounding can explain."""
-
     """How far rounding alone can move a floating-point solver's results."""
 
     coefficients: list[Fraction]  # the largest absolute error in each

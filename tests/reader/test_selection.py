@@ -15,14 +15,14 @@ import purelinreg as plr
 ROWS = FIVE_CSV.partition("\n")[2]
 
 
-def join_tables(left, right, gap=1):
-    """Return two CSV texts side by side, with `gap` empty columns between them."""
+def join_tables(left, right, empty_column_count=1):
+    """Return two CSV texts side by side, separated by `empty_column_count` empty columns."""
     tables = [[line.split(",") for line in text.splitlines()] for text in (left, right)]
     widths = [max(map(len, table)) for table in tables]
     lines = []
     for rows in zip_longest(*tables, fillvalue=[]):
         a, b = (row + [""] * (width - len(row)) for row, width in zip(rows, widths, strict=True))
-        lines.append(",".join([*a, *[""] * gap, *b]) + "\n")
+        lines.append(",".join([*a, *[""] * empty_column_count, *b]) + "\n")
     return "".join(lines)
 
 
@@ -42,8 +42,8 @@ SIDE_TABLES = {
 FILES = {
     **{f"{name} on the left": join_tables(text, FIVE_CSV) for name, text in SIDE_TABLES.items()},
     **{f"{name} on the right": join_tables(FIVE_CSV, text) for name, text in SIDE_TABLES.items()},
-    "adjacent statistics": join_tables(FIVE_CSV, SIDE_TABLES["statistics"], gap=0),
-    "adjacent remarks": join_tables(FIVE_CSV, SIDE_TABLES["remarks"], gap=0),
+    "adjacent statistics": join_tables(FIVE_CSV, SIDE_TABLES["statistics"], empty_column_count=0),
+    "adjacent remarks": join_tables(FIVE_CSV, SIDE_TABLES["remarks"], empty_column_count=0),
     "text below, beside a longer table": join_tables(
         SIDE_TABLES["more rows"], FIVE_CSV + "\nItem,Result\n" + "item a,result a\n" * 6
     ),
